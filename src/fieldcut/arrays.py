@@ -1,0 +1,24 @@
+"""Names for the array types that kernels take."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Characters = NDArray[np.uint32]
+Doubles = NDArray[np.float64]
+Floats = NDArray[np.float32]
+Hashes = NDArray[np.uint64]
+Ints = NDArray[np.int32]
+Offsets = NDArray[np.int64]
+
+
+def offsets_of(lengths: NDArray[np.integer]) -> Offsets:
+    """Where each of some pieces starts once they are laid end to end, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def owners(offsets: Offsets) -> Offsets:
+    """For each item of pieces laid end to end, the piece that it belongs to."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))

@@ -1,0 +1,38 @@
+"""Writing a file all at once or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from fieldcut.errors import FieldcutError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` when the block ends, and vanishes if the block fails."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # A pipe or a device cannot be replaced.
+            with Path(path).open("wb") as stream:
+                yield stream
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise FieldcutError(
+            f"{path}: cannot be written ({error.strerror or error}). Check the folder, its permissions and free space."
+        ) from error

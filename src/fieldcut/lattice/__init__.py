@@ -1,0 +1,1 @@
+"""Dynamic programs over arrays of scores. Nothing here knows about text."""

@@ -1,0 +1,1 @@
+"""One learner for each method: a lesson in, a cutter out."""

@@ -1,0 +1,1 @@
+"""Trained models: parse, save and load."""

@@ -1,0 +1,45 @@
+"""What each method's trained part provides, so that one `Model` can run, save and load them all."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from fieldcut.records import Cuts
+from fieldcut.text.batch import Batch
+
+
+@dataclass(frozen=True)
+class Stored:
+    """Data as a model file holds it. Whatever is read from one is checked, since kernels do not check bounds."""
+
+    arrays: Mapping[str, NDArray[Any]]
+    settings: Mapping[str, Any]  # JSON values
+
+    def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
+        """The finite array `name`, of this type and shape (None is any size), or a ValueError."""
+        array = self.arrays[name]
+        fits = array.ndim == len(shape) and all(want in (None, got) for want, got in zip(shape, array.shape))  # noqa: B905
+        if array.dtype != dtype or not fits or not np.isfinite(array).all():
+            raise ValueError(f"{name!r} has the wrong type, shape or values")
+        return np.require(array, requirements="CAW")
+
+
+class Cutter(Protocol):
+    """Turns text into spans. It is immutable, pickles, and serves many threads at once."""
+
+    kind: ClassVar[str]
+
+    def cut(self, batch: Batch, confidence: bool) -> Cuts:
+        """The spans of each text, with confidences if asked."""
+
+    def stored(self) -> Stored:
+        """All that `restored` needs."""
+
+    @classmethod
+    def restored(cls, stored: Stored, fields: int) -> Self:
+        """The cutter of `fields` fields that was stored. Unsound data raises KeyError, TypeError or ValueError."""

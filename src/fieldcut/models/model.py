@@ -1,0 +1,80 @@
+"""The model that users hold: it parses any number of texts, on any number of threads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import overload
+
+import numpy as np
+
+from fieldcut import limits
+from fieldcut.arrays import Offsets, offsets_of
+from fieldcut.errors import FieldcutError
+from fieldcut.models.cutter import Cutter
+from fieldcut.records import Cuts, Parsed, Record
+from fieldcut.text.batch import Batch, code_points
+from fieldcut.text.column import Column, as_column
+
+# Characters in one kernel call: more spreads its overhead, fewer stay in cache and share out evenly among threads.
+BATCH_CHARACTERS = 1 << 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """What `learn` returns. It is immutable, pickles, and serves many threads at once."""
+
+    labels: tuple[str, ...]
+    cutter: Cutter
+
+    def __repr__(self) -> str:
+        return f"<Model: {', '.join(self.labels)}>"
+
+    @overload
+    def parse(self, texts: str, *, confidence: bool = True, threads: int | None = None) -> Record: ...  # type: ignore[overload-overlap]
+    @overload
+    def parse(self, texts: Iterable[str | None], *, confidence: bool = True, threads: int | None = None) -> Parsed: ...
+    def parse(
+        self, texts: str | Iterable[str | None], *, confidence: bool = True, threads: int | None = None
+    ) -> Record | Parsed:
+        """Cut one string into a record, or many into one record each. `threads` defaults to all cores."""
+        if threads is not None and threads < 1:
+            raise FieldcutError(f"threads is {threads}. Give 1 or more, or leave it out to use every core.")
+        if isinstance(texts, str):
+            if len(texts) > limits.RECORD_CHARACTERS:
+                return self.parse([texts], confidence=confidence)[0]
+            batch = Batch(code_points(texts), np.array((0, len(texts)), np.int64))
+            return Parsed((texts,), self.labels, self.cutter.cut(batch, confidence))[0]
+        column = as_column(texts)
+        return Parsed(column, self.labels, self._cut(column, confidence, threads or os.cpu_count() or 1))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to `path`, atomically."""
+        from fieldcut.models.file import write_model
+
+        write_model(self, path)
+
+    def _cut(self, column: Column, confidence: bool, threads: int) -> Cuts:
+        def cut(rows: tuple[int, int]) -> Cuts:
+            if column.lengths[slice(*rows)].max(initial=0) > limits.RECORD_CHARACTERS:
+                refused = self.cutter.cut(Batch.of([""]), confidence)
+                return refused._replace(record_confidence=np.zeros(1, np.float32) if confidence else None)
+            return self.cutter.cut(column.batch(*rows), confidence)
+
+        batches = _batches(column.lengths)
+        if threads == 1 or len(batches) == 1:
+            return Cuts.joined(map(cut, batches))
+        with ThreadPoolExecutor(threads) as pool:
+            return Cuts.joined(pool.map(cut, batches))
+
+
+def _batches(lengths: Offsets) -> list[tuple[int, int]]:
+    """Ranges of rows that hold about a batch of characters each. An over-long row is alone in its range."""
+    offsets = offsets_of(lengths)
+    even = np.searchsorted(offsets, np.arange(BATCH_CHARACTERS, offsets[-1], BATCH_CHARACTERS))
+    long = np.flatnonzero(lengths > limits.RECORD_CHARACTERS)
+    edges = sorted({0, len(lengths), *even.tolist(), *long.tolist(), *(long + 1).tolist()})
+    return list(pairwise(edges)) or [(0, 0)]

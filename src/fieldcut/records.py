@@ -1,0 +1,156 @@
+"""Spans, records, and the arrays that hold many of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+
+from fieldcut import limits
+from fieldcut.arrays import Floats, Ints, Offsets, offsets_of
+from fieldcut.errors import FieldcutError
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """One field of a record: `record.text[start:end]`, counted in code points."""
+
+    start: int
+    end: int
+    label: str
+    text: str | None = field(default=None, compare=False)
+    confidence: float | None = field(default=None, compare=False)
+    amount: Decimal | None = None
+    currency: str | None = None
+    candidates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A text and its fields, in order and never overlapping.
+
+    In an example, unmarked text is in no field, unless the example is `partial` (it may hold any field) or names
+    some fields as `unknown` (it may hold those). A prediction has `confidence`, or an `error` if its row was refused.
+    """
+
+    text: str
+    spans: tuple[Span, ...] = ()
+    confidence: float | None = field(default=None, compare=False)
+    partial: bool = False
+    unknown: tuple[str, ...] = ()
+    error: str | None = None
+
+
+def checked(record: Record | Mapping[str, Any], place: str) -> Record:
+    """`record`, or the record that a JSON object describes, with its spans sorted and known to be sound."""
+    if not isinstance(record, Record):
+        record = _from_mapping(record, place)
+    if len(record.text) > limits.RECORD_CHARACTERS:
+        raise FieldcutError(f"{place}: {too_long(len(record.text))}")
+    for span in record.spans:
+        _check_span(span, record.text, place)
+    spans = sorted(record.spans, key=lambda span: span.start)
+    for first, second in pairwise(spans):
+        if second.start < first.end:
+            raise FieldcutError(
+                f"{place}: the spans {_named(first)} and {_named(second)} overlap. Give each character one field."
+            )
+    filled = tuple(Span(int(s.start), int(s.end), s.label, record.text[s.start : s.end]) for s in spans)
+    return Record(record.text, filled, record.confidence, record.partial, record.unknown)
+
+
+def too_long(length: int) -> str:
+    """Why a record of `length` characters is refused."""
+    return f"the text has {length:,} characters and the limit is {limits.RECORD_CHARACTERS:,}. Split it into records."
+
+
+def _from_mapping(data: object, place: str) -> Record:
+    if not isinstance(data, Mapping) or not isinstance(data.get("text"), str):
+        raise FieldcutError(f'{place}: no text. Write a record as {{"text": "...", "spans": [...]}}.')
+    try:
+        spans = tuple(Span(span["start"], span["end"], span["label"]) for span in data.get("spans", ()))
+    except (KeyError, TypeError, IndexError):
+        raise FieldcutError(f'{place}: "spans" must be a list of {{"start": 0, "end": 4, "label": "name"}}.') from None
+    unknown = data.get("unknown", ())
+    if not isinstance(unknown, list | tuple) or not all(isinstance(label, str) for label in unknown):
+        raise FieldcutError(f'{place}: "unknown" must be a list of field names, such as ["year"].')
+    return Record(data["text"], spans, data.get("confidence"), bool(data.get("partial")), tuple(unknown))
+
+
+def _check_span(span: Span, text: str, place: str) -> None:
+    if not isinstance(span.label, str) or not span.label.strip():
+        raise FieldcutError(f"{place}: the span {_named(span)} has no name. Give it a label that is text.")
+    if not all(isinstance(edge, int | np.integer) and not isinstance(edge, bool) for edge in (span.start, span.end)):
+        raise FieldcutError(f"{place}: the span {_named(span)} needs whole numbers for its start and end.")
+    if not 0 <= span.start < span.end <= len(text):
+        raise FieldcutError(
+            f"{place}: the span {_named(span)} is empty or outside the text, which has {len(text)} characters. "
+            "Count code points from 0, and leave the end out."
+        )
+
+
+def _named(span: Span) -> str:
+    return f"{span.label!r} ({span.start!r} to {span.end!r})"
+
+
+class Cuts(NamedTuple):
+    """The spans of many records as flat arrays. Record i owns the spans `offsets[i]:offsets[i + 1]`."""
+
+    offsets: Offsets  # (records + 1,)
+    starts: Ints  # (spans,) code points from the start of the span's record
+    ends: Ints  # (spans,)
+    fields: Ints  # (spans,) indices into the model's labels
+    span_confidence: Floats | None  # (spans,)
+    record_confidence: Floats | None  # (records,)
+
+    @staticmethod
+    def joined(parts: Iterable[Cuts]) -> Cuts:
+        """The records of `parts`, of which there is at least one, in order."""
+        offsets, *columns = zip(*parts, strict=True)
+        flat: list[Any] = [None if column[0] is None else np.concatenate(column) for column in columns]
+        return Cuts(offsets_of(np.concatenate([np.diff(part) for part in offsets])), *flat)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parsed(Sequence[Record]):
+    """One record for each input row, in order. It holds arrays, and makes a `Record` when asked for one."""
+
+    texts: Sequence[str | None]
+    labels: tuple[str, ...]
+    cuts: Cuts
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @overload
+    def __getitem__(self, row: int) -> Record: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[Record]: ...
+    def __getitem__(self, row: int | slice) -> Record | list[Record]:
+        if isinstance(row, slice):
+            return [self._record(index) for index in range(len(self))[row]]
+        return self._record(range(len(self))[row])
+
+    def __iter__(self) -> Iterator[Record]:
+        return map(self._record, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Parsed: {len(self):,} records, {len(self.cuts.starts):,} spans of {', '.join(self.labels)}>"
+
+    def _record(self, row: int) -> Record:
+        text, cuts = self.texts[row] or "", self.cuts
+        own = slice(*cuts.offsets[row : row + 2].tolist())
+        starts, ends, fields = cuts.starts[own].tolist(), cuts.ends[own].tolist(), cuts.fields[own].tolist()
+        confidences = [None] * len(starts) if cuts.span_confidence is None else cuts.span_confidence[own].tolist()
+        spans = [
+            Span(start, end, self.labels[k], text[start:end], confidence)
+            for start, end, k, confidence in zip(starts, ends, fields, confidences, strict=True)
+        ]
+        confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
+        if len(text) > limits.RECORD_CHARACTERS:
+            return Record(text, confidence=confidence, error=too_long(len(text)))
+        return Record(text, tuple(spans), confidence)

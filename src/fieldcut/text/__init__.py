@@ -1,0 +1,1 @@
+"""Strings to character, token and feature arrays."""
