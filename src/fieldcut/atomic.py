@@ -3,11 +3,20 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from fieldcut.errors import FieldcutError
+
+_drafts: set[Path] = set()
+
+
+def discard_drafts() -> None:
+    """Remove every unfinished file, for a process that is about to end without unwinding."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
 
 
 @contextmanager
@@ -20,6 +29,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             return
         target = Path(path).resolve()
         draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+        _drafts.add(draft)
         try:
             with draft.open("xb") as file:
                 if target.exists():
@@ -30,6 +40,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+            _drafts.discard(draft)
     except BrokenPipeError:
         raise
     except OSError as error:

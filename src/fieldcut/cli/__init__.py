@@ -1,0 +1,87 @@
+"""The `fieldcut` command.
+
+Each command is a module here, with `EXAMPLE`, `configure(parser)` and `run(args)`, which may return an exit code.
+A command imports the library inside `run`, so that `--help` loads neither NumPy nor Numba.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from fieldcut import __version__
+from fieldcut.errors import FieldcutError, FieldcutWarning
+
+COMMANDS: dict[str, str] = {}
+
+_EXAMPLE = """example:
+  Copy five rows of refs.txt into five.txt, and mark their fields:
+    [A. Okafor](author), [Tides](title), [1998](date)
+  Then cut the whole file:
+    fieldcut cut refs.txt --examples five.txt -o refs.csv"""
+
+# A shell reports 128 plus the number of the signal that ended a program.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit code."""
+    try:
+        return _run(_arguments(list(sys.argv[1:] if argv is None else argv)))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _abandon_output()
+        return _PIPE_CLOSED
+
+
+def _arguments(words: list[str]) -> argparse.Namespace:
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        "fieldcut", description="Cut messy strings into labelled fields.", epilog=_EXAMPLE, formatter_class=layout
+    )
+    parser.add_argument("--version", action="version", version=f"fieldcut {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", formatter_class=layout
+        )
+        if words[:1] == [name]:
+            module = import_module(f"fieldcut.cli.{name}")
+            module.configure(command)
+            command.epilog = f"example:\n  {module.EXAMPLE}"
+            command.set_defaults(run=module.run)
+    return parser.parse_args(words or ["--help"])
+
+
+def _run(args: argparse.Namespace) -> int:
+    from fieldcut.cli import terminal
+    from fieldcut.cli.stopping import stopping_promptly
+
+    try:
+        with stopping_promptly(), warnings.catch_warnings(), terminal.compile_notice():
+            warnings.simplefilter("default", FieldcutWarning)
+            warnings.showwarning = lambda message, *_, **__: terminal.say(f"warning: {message}")
+            code: int | None = args.run(args)
+            sys.stdout.flush()
+            return code or 0
+    except FieldcutError as error:
+        terminal.say(f"error: {error}")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        terminal.say(f"error: {error.filename or 'input or output failed'}: {error.strerror or error}.")
+        if error.filename is None:
+            _abandon_output()
+    except MemoryError:
+        terminal.say("error: out of memory. Close other programs, or split the input.")
+    return 1
+
+
+def _abandon_output() -> None:
+    """Python flushes standard output as it exits, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,66 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+
+def count(text: str) -> int:
+    """A whole number of at least 1."""
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def add_texts(parser: ArgumentParser) -> None:
+    """TEXTS, and how to find the records in it."""
+    parser.add_argument(
+        "texts", metavar="TEXTS", help="a .txt, .jsonl, .csv, .tsv, .xlsx or .parquet file, a folder, or - for a pipe"
+    )
+    group = parser.add_argument_group("reading")
+    group.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
+    group.add_argument(
+        "--records",
+        choices=("lines", "paragraphs", "numbered", "indented"),
+        help="what parts the records of a text file (default: lines)",
+    )
+
+
+def add_learning(parser: ArgumentParser) -> None:
+    """What to learn from, and how."""
+    group = parser.add_argument_group("learning")
+    group.add_argument(
+        "--examples", metavar="FILE", action="append", default=[], help="records with their fields marked; repeatable"
+    )
+    group.add_argument("--seeds", metavar="FILE", help="a few words for each field, as lines of `field: word, word`")
+    group.add_argument("--fields", metavar="K", type=count, help="find K fields, with no examples or seeds")
+    group.add_argument(
+        "--field-columns", metavar="A,B", help="the columns of a table that are fields (default: those barely filled)"
+    )
+    group.add_argument(
+        "--encoder",
+        metavar="NAME",
+        nargs="?",
+        const=True,
+        help="learn with a pretrained encoder: the default one, or a name or folder",
+    )
+    group.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
+
+
+def learning_options(args: Namespace) -> dict[str, Any]:
+    """The keyword arguments of `fieldcut.learn` that need no file to be read."""
+    return {"fields": args.fields, "encoder": args.encoder, "seed": args.seed}
+
+
+def add_parsing(parser: ArgumentParser) -> None:
+    """Where the fields go, and how they are found."""
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a .jsonl, .csv, .tsv, .xlsx, .parquet or .txt file (default: colour on a terminal, else JSON Lines)",
+    )
+    group.add_argument("--review", metavar="FILE", help="write the rows most worth checking, to return as --examples")
+    group.add_argument("--threads", metavar="N", type=count, help="how many cores parse (default: all)")
