@@ -115,6 +115,14 @@ class Cuts(NamedTuple):
         return Cuts(offsets_of(np.concatenate([np.diff(part) for part in offsets])), *flat)
 
 
+class Values(NamedTuple):
+    """What the spans of some `Cuts` say, span by span."""
+
+    types: Mapping[str, str]  # For each typed field: "money", "number" or "year"
+    amounts: list[Decimal | None]  # (spans,) None in an untyped field, or where the text could not be read
+    currencies: list[tuple[str, ...]]  # (spans,) the ISO 4217 codes that the text allows, likeliest first
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Parsed(Sequence[Record]):
     """One record for each input row, in order. It holds arrays, and makes a `Record` when asked for one."""
@@ -122,6 +130,7 @@ class Parsed(Sequence[Record]):
     texts: Sequence[str | None]
     labels: tuple[str, ...]
     cuts: Cuts
+    values: Values | None = None  # Only a model with typed fields gives them.
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -141,6 +150,14 @@ class Parsed(Sequence[Record]):
     def __repr__(self) -> str:
         return f"<Parsed: {len(self):,} records, {len(self.cuts.starts):,} spans of {', '.join(self.labels)}>"
 
+    def unread(self) -> dict[str, int]:
+        """For each typed field that has any, the number of spans whose value could not be read."""
+        if self.values is None:
+            return {}
+        nulls = np.fromiter((amount is None for amount in self.values.amounts), np.bool_)
+        counts = zip(self.labels, np.bincount(self.cuts.fields[nulls]).tolist(), strict=False)
+        return {label: count for label, count in counts if count and label in self.values.types}
+
     def _record(self, row: int) -> Record:
         text, cuts = self.texts[row] or "", self.cuts
         own = slice(*cuts.offsets[row : row + 2].tolist())
@@ -150,7 +167,14 @@ class Parsed(Sequence[Record]):
             Span(start, end, self.labels[k], text[start:end], confidence)
             for start, end, k, confidence in zip(starts, ends, fields, confidences, strict=True)
         ]
+        if self.values is not None:
+            spans = list(map(_valued, spans, self.values.amounts[own], self.values.currencies[own]))
         confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
         if len(text) > limits.RECORD_CHARACTERS:
             return Record(text, confidence=confidence, error=too_long(len(text)))
         return Record(text, tuple(spans), confidence)
+
+
+def _valued(span: Span, amount: Decimal | None, currencies: tuple[str, ...]) -> Span:
+    currency, candidates = (currencies[0], ()) if len(currencies) == 1 else (None, currencies)
+    return Span(span.start, span.end, span.label, span.text, span.confidence, amount, currency, candidates)
