@@ -6,13 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
-from typing import Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 
 from fieldcut import limits
 from fieldcut.arrays import Floats, Ints, Offsets, offsets_of
 from fieldcut.errors import FieldcutError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+    import pyarrow as pa
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +162,24 @@ class Parsed(Sequence[Record]):
         nulls = np.fromiter((amount is None for amount in self.values.amounts), np.bool_)
         counts = zip(self.labels, np.bincount(self.cuts.fields[nulls]).tolist(), strict=False)
         return {label: count for label, count in counts if count and label in self.values.types}
+
+    def to_arrow(self) -> pa.Table:
+        """A table with a column for each field, then the confidence. A repeated field's values are parted by " | "."""
+        from fieldcut.formats.frames import to_arrow
+
+        return to_arrow(self)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """That table in pandas, with the index of the series that was parsed."""
+        from fieldcut.formats.frames import to_pandas
+
+        return to_pandas(self)
+
+    def to_polars(self) -> pl.DataFrame:
+        """That table in Polars."""
+        import polars as pl
+
+        return pl.DataFrame(self.to_arrow())
 
     def _record(self, row: int) -> Record:
         text, cuts = self.texts[row] or "", self.cuts

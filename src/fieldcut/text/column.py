@@ -17,6 +17,7 @@ class Column(Sequence[str | None]):
     """Rows of text. A null row reads as None, and counts as empty in lengths and batches."""
 
     lengths: Offsets  # (rows,) in code points
+    row_labels: Any = None  # The index of the pandas series that the rows came from
 
     @abstractmethod
     def batch(self, start: int, stop: int) -> Batch:
@@ -46,12 +47,18 @@ class ListColumn(Column):
 
 def as_column(texts: Iterable[str | None]) -> Column:
     """`texts` as a column."""
-    return texts if isinstance(texts, Column) else ListColumn(texts)
+    if isinstance(texts, Column):
+        return texts
+    if any(kind.__module__.partition(".")[0] in ("pandas", "polars", "pyarrow") for kind in type(texts).__mro__):
+        from fieldcut.text.arrow import frame_column
+
+        return frame_column(texts)
+    return ListColumn(texts)
 
 
 def _text_or_null(value: object, row: int) -> str | None:
     if value is None or isinstance(value, str):
         return value
-    if isinstance(value, float) and np.isnan(value):
+    if (isinstance(value, float) and np.isnan(value)) or type(value).__name__ == "NAType":  # pandas has both.
         return None
     raise FieldcutError(f"texts, row {row}: found {type(value).__name__}, not text. Convert it with str() first.")
