@@ -7,7 +7,7 @@ Bools = NDArray[np.bool_]
 Characters = NDArray[np.uint32]
 Doubles = NDArray[np.float64]
 Floats = NDArray[np.float32]
-Hashes = NDArray[np.uint64]
+Hashes = NDArray[np.int64]
 Ints = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 

@@ -1,0 +1,125 @@
+"""The tokeniser, for any script.
+
+A token is a run of letters, a run of digits, or any other visible character, with the combining marks that follow.
+A capital after a small letter starts a new one, so a field can end anywhere in "2014;37(2):211", "400g" or "DryerCall".
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fieldcut.arrays import Characters, Hashes, Ints, Offsets
+from fieldcut.compiled import kernel, step
+from fieldcut.text.batch import Batch
+from fieldcut.text.characters import DIGIT, KIND_BITS, LOWER, MARK, NEWLINE, SPACE, SYMBOL, TAB, TABLE, UPPER
+
+# The columns of a table of traits, which has a row for each token.
+START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING = range(10)
+TRAITS = 10
+
+TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # What comes before a token: its SPACING.
+SPLIT = 1 << 31  # Set on a code point, this starts a token there whatever comes before.
+
+_JOINER = 0x200D
+_GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
+_LETTER_MASK = (1 << 21) - 1
+_KIND_MASK = (1 << KIND_BITS) - 1
+
+
+class Tokens(NamedTuple):
+    """The tokens of many texts. Text i owns the rows `offsets[i]:offsets[i + 1]`."""
+
+    traits: Hashes  # (tokens, TRAITS)
+    offsets: Offsets
+
+    @property
+    def starts(self) -> Offsets:
+        """Code points from the start of the token's own text."""
+        return self.traits[:, START]
+
+    @property
+    def ends(self) -> Offsets:
+        return self.traits[:, END]
+
+    @property
+    def words(self) -> Hashes:
+        """A hash of the token, whatever its case."""
+        return self.traits[:, WORD]
+
+    @property
+    def kinds(self) -> Offsets:
+        """The kind of the token's first character."""
+        return self.traits[:, KIND]
+
+    @property
+    def spacing(self) -> Offsets:
+        return self.traits[:, SPACING]
+
+
+def tokenise(batch: Batch) -> Tokens:
+    """The tokens of every text."""
+    traits = np.empty((len(batch.characters), TRAITS), np.int64)  # Pages that no token reaches are never touched.
+    offsets = np.zeros(len(batch.offsets), np.int64)
+    characters = batch.characters.view()
+    characters.flags.writeable = False  # Numba would compile again for a writeable array.
+    _tokenise(characters, batch.offsets, TABLE, traits, offsets)
+    return Tokens(traits[: offsets[-1]], offsets)
+
+
+@kernel
+def _tokenise(characters: Characters, edges: Offsets, table: Ints, traits: Hashes, offsets: Offsets) -> None:
+    for i in range(len(edges) - 1):
+        offsets[i + 1] = offsets[i] + scan(characters[edges[i] : edges[i + 1]], table, traits[offsets[i] :])
+
+
+@step
+def mix(a: int, b: int) -> int:
+    """A hash of two numbers. Its high bits are the well-mixed ones."""
+    return (a ^ (a >> 29) ^ b) * _GOLDEN
+
+
+@step
+def scan(text: Characters, table: Ints, traits: Hashes) -> int:
+    """Write the traits of one text's tokens, and return their number."""
+    count, at, spacing, brackets, quoted = 0, 0, FIRST, 0, 0
+    while at < len(text):
+        kind, letter = _looked_up(text[at], table)
+        start, at = at, at + 1
+        if kind >= SPACE:
+            wide = kind == TAB or spacing == SPACED
+            spacing = max(spacing, NEW_LINE if kind == NEWLINE else WIDE if wide else SPACED)
+            continue
+        word = prefix = stem = mix(1, letter)
+        first, ending, length, last = letter, letter, 1, kind
+        while at < len(text) and text[at] < SPLIT:
+            following, letter = _looked_up(text[at], table)
+            if (following == last and last <= DIGIT) or (last == UPPER and following == LOWER):
+                last, length = following, length + 1
+            elif following != MARK and not (following == SYMBOL and text[at - 1] == _JOINER):
+                break
+            word, ending, at = mix(word, letter), (ending << 21) | letter, at + 1
+            prefix, stem = (word if length <= 3 and kind != DIGIT else prefix), (word if length <= 4 else stem)
+        if kind == DIGIT:
+            second = (ending >> 42) & _LETTER_MASK
+            year = length == 4 and ((first == 0x31 and second == 0x39) or (first == 0x32 and second == 0x30))  # 19, 20
+            shape = 7 if year else min(length, 6)
+        else:
+            shape = first if kind >= SYMBOL else 4 * last + min(length, 3)
+        brackets += first == 0x28 or first == 0x5B  # ( [
+        traits[count, START], traits[count, END], traits[count, KIND], traits[count, SPACING] = start, at, kind, spacing
+        traits[count, WORD], traits[count, SHAPE], traits[count, PREFIX] = word, shape << KIND_BITS | kind, prefix
+        traits[count, STEM], traits[count, ENDING] = stem, ending & ((1 << 63) - 1)
+        traits[count, NESTING] = 2 * (brackets > 0) + quoted
+        brackets -= brackets > 0 and (first == 0x29 or first == 0x5D)  # ) ]
+        quoted ^= first == 0x22  # "
+        count, spacing = count + 1, TOUCHING
+    return count
+
+
+@step
+def _looked_up(character: int, table: Ints) -> tuple[int, int]:
+    """The kind of a character, and the code point that it folds to."""
+    point = np.int64(character) & (SPLIT - 1)
+    return table[point] & _KIND_MASK, point + (table[point] >> KIND_BITS)  # type: ignore[return-value]
