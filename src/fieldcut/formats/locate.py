@@ -1,0 +1,170 @@
+"""From the filled-in rows of a table to examples: each cell's value is found in its row's text."""
+
+from __future__ import annotations
+
+import heapq
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fieldcut import limits
+from fieldcut.errors import FieldcutError
+from fieldcut.formats.repeats import UNKNOWN, split_values
+from fieldcut.formats.spellings import Spellings, Stretch, Value, shown
+from fieldcut.records import Record, Span, checked, too_long
+
+# What it costs, in nats, for a stretch to start or end inside a word or a number. It outweighs any habit.
+SPLIT_COST = 20.0
+# What it costs for a stretch to differ from its cell in case or form: enough to break a tie between habits.
+RESPELLING_COST = 1.0
+# Partial arrangements kept while placing a row's values: more survive more overlaps, fewer are quicker.
+BEAM = 24
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A row whose field cells a person has filled in."""
+
+    text: str
+    cells: Mapping[str, Value | None]  # By field. A blank is absent, and "?" is unknown.
+    place: str  # Such as "refs.csv, row 7"
+    cell_names: Mapping[str, str] = field(default_factory=dict)  # By field, such as "C7"
+
+
+class _Wanted(NamedTuple):
+    """One value of a cell, and what each stretch that spells it costs."""
+
+    label: str
+    value: Value
+    costs: dict[Stretch, float]
+
+
+def locate(rows: Sequence[Filled], types: Mapping[str, str] | None = None, locale: str | None = None) -> list[Record]:
+    """The example that each row describes. A value that occurs twice goes where the other rows have that field."""
+    wanted = [_wanted(row, types or {}, locale) for row in rows]
+    certain = [_certain(values) for values in wanted]
+    habits = _Habits(rows, certain)
+    return [_example(*each, habits) for each in zip(rows, wanted, certain, strict=True)]
+
+
+def occurs(cell: Value | None, text: str, kind: str | None = None, locale: str | None = None) -> bool:
+    """Whether `text` spells every value in `cell`, for a field of this type."""
+    spellings = Spellings(text)
+    return all(value == UNKNOWN or _stretches(value, spellings, kind, locale) for value in _values(cell, text))
+
+
+def _values(cell: Value | None, text: str) -> list[Value]:
+    if not isinstance(cell, str):
+        return [] if cell is None or cell != cell else [cell]  # NaN is a data frame's blank.
+    values = split_values(cell) if "|" in text else cell.split("|")
+    return [value.strip() for value in values if value.strip()]
+
+
+def _wanted(row: Filled, types: Mapping[str, str], locale: str | None) -> list[_Wanted]:
+    if len(row.text) > limits.RECORD_CHARACTERS:
+        raise FieldcutError(f"{row.place}: {too_long(len(row.text))}")
+    spellings, wanted = Spellings(row.text), []
+    for label, cell in row.cells.items():
+        for value in _values(cell, row.text):
+            if value != UNKNOWN:
+                wanted.append(_Wanted(label, value, _stretches(value, spellings, types.get(label), locale)))
+                if not wanted[-1].costs:
+                    raise _error(row, wanted[-1], "is not in that row's text")
+    return wanted
+
+
+def _stretches(value: Value, spellings: Spellings, kind: str | None, locale: str | None) -> dict[Stretch, float]:
+    text, costs = spellings.text, {}
+    for start, end in spellings.of(value):
+        splits = _splits(text, start) + _splits(text, end)
+        if splits < 2:
+            costs[start, end] = SPLIT_COST * splits + RESPELLING_COST * (text[start:end] != shown(value))
+    return costs
+
+
+def _splits(text: str, edge: int) -> float:
+    """How badly an edge splits what belongs together. Two is past belief: "2" is not in "1200", nor "in" in "ring"."""
+    pair = text[max(edge - 1, 0) : edge + 1]
+    if len(pair) < 2:
+        return 0
+    if pair.isdecimal():
+        return 2
+    if pair.isalpha() and (pair[0].isupper() or pair[0].islower()) and (pair[1].islower() or pair.isupper()):
+        return 1
+    return 0.25 if re.search(r"\d[.,]\d", text[max(edge - 2, 0) : edge + 2]) else 0
+
+
+def _certain(wanted: list[_Wanted]) -> list[Span]:
+    """The values that have just one good place, once those with only one place at all are in theirs."""
+    taken = {stretch for value in wanted if len(value.costs) == 1 for stretch in value.costs}
+    covered = {at for start, end in taken for at in range(start, end)}
+    spans = []
+    for label, _, costs in wanted:
+        free = [s for s, cost in costs.items() if cost < SPLIT_COST and s[0] not in covered and s[1] - 1 not in covered]
+        if len(only := list(costs) if len(costs) == 1 else free) == 1:
+            spans.append(Span(*only[0], label))
+    return spans
+
+
+class _Habits:
+    """What the certain values show of each field: its neighbouring words, its position and the fields around it."""
+
+    def __init__(self, rows: Sequence[Filled], certain: Sequence[list[Span]]) -> None:
+        self._counts: Counter[tuple[str, str, object]] = Counter()
+        for row, spans in zip(rows, certain, strict=True):
+            starts = _starts(spans)
+            for span in spans:
+                self._counts.update(_surroundings(row.text, span, starts))
+
+    def cost(self, text: str, span: Span, starts: Mapping[str, int]) -> float:
+        """−Σ log(count + ½) over what surrounds `span`: naive Bayes, less what all of a value's stretches share."""
+        return -sum(math.log(self._counts[clue] + 0.5) for clue in _surroundings(text, span, starts))
+
+
+def _starts(spans: list[Span]) -> dict[str, int]:
+    return {span.label: span.start for span in spans}
+
+
+def _surroundings(text: str, span: Span, starts: Mapping[str, int]) -> Iterator[tuple[str, str, object]]:
+    before, after = text[max(span.start - 30, 0) : span.start][::-1], text[span.end : span.end + 30]
+    for side, nearby in (("before", before), ("after", after)):
+        shapes = re.sub(r"\d+", "0", nearby.lower())
+        yield span.label, f"mark {side}", re.sub(r"[^\W\d]", "a", shapes.lstrip()[:1])
+        yield span.label, f"word {side}", tuple(re.findall(r"\w+", shapes)[:1])
+    yield span.label, "quarter", 2 * (span.start + span.end) // (len(text) + 1)
+    for label, start in starts.items():
+        if label != span.label:
+            yield span.label, "precedes" if span.start < start else "follows", label
+
+
+def _example(row: Filled, wanted: list[_Wanted], certain: list[Span], habits: _Habits) -> Record:
+    """The cheapest way to place every value with no overlap. Ties go to the order of the columns."""
+    starts = _starts(certain)
+    # An arrangement is its cost, a bit for each character that it covers, and its spans.
+    beam: list[tuple[float, int, tuple[Span, ...]]] = [(0.0, 0, ())]
+    for label, value, costs in sorted(wanted, key=lambda value: len(value.costs)):
+        options = [(cost, Span(*stretch, label)) for stretch, cost in costs.items()]
+        options = [(cost + habits.cost(row.text, span, starts), span) for cost, span in options]
+        options = heapq.nsmallest(BEAM + len(wanted), options, key=lambda option: option[0])
+        grown = (
+            (total + cost, covered | bits, (*spans, span))
+            for total, covered, spans in beam
+            for cost, span in options
+            if not covered & (bits := (1 << span.end) - (1 << span.start))
+        )
+        beam = heapq.nsmallest(BEAM, grown, key=lambda arrangement: round(arrangement[0], 6))
+        if not beam:
+            raise _error(row, _Wanted(label, value, costs), "is in that row's text only where another value is")
+    unknown = tuple(label for label, cell in row.cells.items() if UNKNOWN in _values(cell, row.text))
+    return checked(Record(row.text, beam[0][2], unknown=unknown), row.place)
+
+
+def _error(row: Filled, wanted: _Wanted, cause: str) -> FieldcutError:
+    name = row.cell_names.get(wanted.label)
+    return FieldcutError(
+        f'{row.place}{f", cell {name}" if name else ""}: the {wanted.label} "{shown(wanted.value)[:200]}" {cause}. '
+        "Copy each field exactly as the text spells it, leave the cell blank if there is none, or type ? if unsure."
+    )
