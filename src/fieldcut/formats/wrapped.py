@@ -1,0 +1,108 @@
+"""Records that span lines, gathered in a stream."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
+from statistics import fmean
+
+from fieldcut import limits
+from fieldcut.errors import FieldcutError
+
+# How many of a file's first lines are enough to judge its layout.
+LINES_TO_JUDGE = 400
+
+_NUMBER = re.compile(r"\s{0,8}(?:\[(\d{1,7})\]|\((\d{1,7})\)(?=\s)|(\d{1,7})[.)](?!\d)|(\d{1,7})(?=\s))")
+_KEY = re.compile(r"\s{0,8}\[[^\W\d_][\w+ ]{0,12}\d\d[a-z]?\]\s")  # As in [Knu84]
+FULL_STOP = re.compile(r"[.!?。][\"'”’)\]]*$")
+
+
+def split_records(lines: Iterable[str], how: str) -> Iterator[str]:
+    """The records in `lines`, one at a time. A record's lines are joined by single spaces."""
+    bare = (line.rstrip("\r\n") for line in lines)
+    if how == "lines":
+        return bare
+    if how not in LAYOUTS:
+        raise FieldcutError(f"records is {how!r}. Choose one of {', '.join(SPLITTERS)}.")
+    head = list(islice(bare, LINES_TO_JUDGE))
+    return _gathered(chain(head, bare), LAYOUTS[how](head), how)
+
+
+# Given the previous line and a line that is not blank, says whether a record starts there.
+Starts = Callable[[str, str], bool]
+
+
+def _gathered(lines: Iterable[str], starts: Starts, how: str) -> Iterator[str]:
+    parts: list[str] = []
+    length = 0
+    for number, (previous, line) in enumerate(pairwise(chain([""], lines)), 1):
+        if not line.strip():
+            continue
+        if starts(previous, line) and parts:
+            yield "".join(parts)
+            parts, length = [], 0
+        # A line that breaks at a hyphen, as in "211-" or "self-", carries on with no space.
+        glued = not parts or re.fullmatch(r"\w[-–]", parts[-1][-2:])
+        parts.append(line.strip() if glued else " " + line.strip())
+        length += len(parts[-1])
+        if length > limits.RECORD_CHARACTERS and len(parts) > 1:
+            raise FieldcutError(
+                f"line {number}: read as {how}, a record has passed {limits.RECORD_CHARACTERS:,} characters. "
+                "Check that --records matches the file."
+            )
+    if parts:
+        yield "".join(parts)
+
+
+def _paragraphs(head: Sequence[str]) -> Starts:
+    return lambda previous, line: not previous.strip()
+
+
+def _indented(head: Sequence[str]) -> Starts:
+    """A hanging indent, or else an indented first line. A margin that all lines share does not count."""
+    filled = [line for line in head if line.strip()]
+    margin = min(map(_indent, filled), default=0)
+    # Records start after the shorter lines.
+    inner = [len(line) for line, below in pairwise(filled) if _indent(below) > margin]
+    outer = [len(line) for line, below in pairwise(filled) if _indent(below) == margin]
+    if inner and outer and _indent(filled[0]) > margin + 1 and fmean(inner) < fmean(outer):
+        return lambda previous, line: _indent(line) > margin
+    # Numbers that are aligned on the right, as " 9." is with "10.", start a column further in.
+    return lambda previous, line: _indent(line) <= margin or (_indent(line) <= margin + 1 and bool(_number(line)))
+
+
+def _numbered(head: Sequence[str]) -> Starts:
+    """A number starts a record if it is in the list's style and carries on its count, as a year or a page does not."""
+    numbers = [number for line in head if (number := _number(line))]
+    runs = [style for (style, a), (other, b) in pairwise(numbers) if style == other and b == a + 1]
+    if not runs and any(map(_KEY.match, head)):
+        return lambda previous, line: bool(_KEY.match(line))
+    style = max(sorted(set(runs)), key=runs.count) if runs else numbers[0][0] if numbers else 0
+    count: int | None = None
+
+    def starts(previous: str, line: str) -> bool:
+        nonlocal count
+        if (number := _number(line)) is None or number[0] != style:
+            return False
+        # A number in square brackets is never anything else. Other lists may skip a few, or start again.
+        finished = not previous.strip() or bool(FULL_STOP.search(previous.rstrip()))
+        step = 1 if count is None else number[1] - count
+        if style == 1 or step == 1 or (finished and (0 <= step <= 10 or number[1] == 1)):
+            count = number[1]
+            return True
+        return False
+
+    return starts
+
+
+LAYOUTS = {"paragraphs": _paragraphs, "numbered": _numbered, "indented": _indented}
+SPLITTERS = ("lines", *LAYOUTS)
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def _number(line: str) -> tuple[int, int] | None:
+    """The style and the value of the number that starts `line`."""
+    found = _NUMBER.match(line)
+    return (found.lastindex, int(found[found.lastindex])) if found and found.lastindex else None
