@@ -1,0 +1,220 @@
+"""JSON Lines, the native form: `{"text": ..., "spans": [{"start", "end", "label"}]}` on each line."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice, pairwise
+from json.encoder import encode_basestring as quoted
+from typing import IO, Any
+
+import numpy as np
+
+from fieldcut import limits
+from fieldcut.arrays import Floats, owners
+from fieldcut.errors import FieldcutError, FieldcutWarning
+from fieldcut.formats.header import NoSuchColumn, cell_text, listed
+from fieldcut.formats.opening import Input, write_text
+from fieldcut.formats.source import Reading, Result, Rows, Source, chunked
+from fieldcut.records import Parsed, Record, Values, checked
+
+_OURS = ("text", "spans", "confidence")
+_encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
+
+
+def decoded(text: str, name: str, line: int = 1) -> Any:
+    """The JSON value in `text`, which starts on that `line` of the file `name`."""
+    try:
+        value = json.loads(text)
+        if text.count("[") + text.count("{") > limits.NESTING and _is_too_deep(value):
+            raise RecursionError
+    except RecursionError:
+        raise FieldcutError(f"{name}, line {line}: nested more than {limits.NESTING} deep. Flatten it.") from None
+    except ValueError as error:
+        cause, line = getattr(error, "msg", "a number is too long"), line + getattr(error, "lineno", 1) - 1
+        raise FieldcutError(
+            f"{name}, line {line}: not valid JSON ({cause}, at column {getattr(error, 'colno', 1)}). "
+            "JSON has double quotes, and no comments, code fences or trailing commas."
+        ) from None
+    return value
+
+
+def read_jsonl(file: Input, reading: Reading) -> Source:
+    """The records of `file`: one a line, or all in one array."""
+    key = reading.column or "text"
+
+    def chunks() -> Iterator[Rows]:
+        for first, chunk in chunked(_objects(file, key), lambda entry: entry[2]):
+            objects = [data for _, data, _ in chunk]
+            yield Rows(first, [data[key] for data in objects], objects=objects, done=file.done())
+
+    def marked() -> dict[int, Record]:
+        examples, guesses = {}, 0
+        for row, (place, data, _) in enumerate(_objects(file, key)):
+            if data.get("spans") is not None and data[key] is not None:
+                if data.get("confidence") is None:
+                    examples[row] = checked({**data, "text": data[key]}, f"{file.name}, {place}")
+                else:
+                    guesses += 1
+        if guesses:
+            message = (
+                f'{file.name}: {guesses:,} records are predictions. To make one an example, delete its "confidence".'
+            )
+            warnings.warn(message, FieldcutWarning, stacklevel=2)
+        return examples
+
+    return Source(file.name, "json", chunks, file.keep, header=(key,), marked=marked)
+
+
+def tabulated(source: Source) -> Source:
+    """A JSON Lines source with a column for each of its keys. It takes a pass to find them."""
+    source.keep()
+    keys: dict[str, None] = {}
+    for rows in source.chunks():
+        keys.update(dict.fromkeys(chain.from_iterable(_carried(data, ("spans",)) for data in rows.objects)))
+        if len(keys) > limits.KEYS:
+            raise FieldcutError(f"{source.name}: more than {limits.KEYS:,} keys cannot be columns. Write .jsonl.")
+    header = tuple(keys) or source.header
+
+    def chunks() -> Iterator[Rows]:
+        for rows in source.chunks():
+            yield replace(rows, columns=[[data.get(key) for data in rows.objects] for key in header])
+
+    return replace(source, chunks=chunks, header=header, column=header.index(source.header[0]))
+
+
+def write_jsonl(
+    file: IO[bytes], source: Source, results: Iterable[Result], dropped: Collection[int] = (), in_place: bool = False
+) -> None:
+    """Write each row with its other keys, or its columns less those `dropped`.
+
+    `in_place`, a record that was an example is left as it was, since a confidence would make it a prediction.
+    """
+    for result in results:
+        rows, parsed = result.rows, result.parsed
+        texts = parsed.texts[:]
+        others = [_encode(keys)[1:-1] + ", " if keys else "" for keys in _other_keys(source, rows, dropped)]
+        spans, ends = _spans(parsed, texts), _confidences(parsed.cuts.record_confidence, len(texts))
+        for row, reason in result.refused.items():
+            ends[row] += f', "error": {quoted(reason)}'
+        lines = [
+            f'{{{other}"text": {"null" if text is None else quoted(text)}, "spans": [{", ".join(spans[a:b])}]{end}}}\n'
+            for other, text, (a, b), end in zip(
+                others, texts, pairwise(parsed.cuts.offsets.tolist()), ends, strict=True
+            )
+        ]
+        for row in result.own if in_place else ():
+            if "spans" in rows.objects[row] and rows.objects[row].get("confidence") is None:
+                lines[row] = _encode(rows.objects[row]) + "\n"
+        _write(file, lines)
+
+
+def write_jsonl_examples(file: IO[bytes], records: Iterable[Record], marked: bool = True) -> None:
+    """Write `records` as examples, or if not `marked`, as texts that have yet to be labelled."""
+    for record in records:
+        data: dict[str, Any] = {"text": record.text}
+        if marked:
+            data["spans"] = [{"start": span.start, "end": span.end, "label": span.label} for span in record.spans]
+            data |= {key: value for key in ("partial", "unknown") if (value := getattr(record, key))}
+        _write(file, [_encode(data), "\n"])
+
+
+def _write(file: IO[bytes], lines: Iterable[str]) -> None:
+    text = "".join(lines)
+    for character in "\x85\u2028\u2029":  # JSON allows these, but many readers end a line at them.
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    write_text(file, text)
+
+
+def _objects(file: Input, key: str) -> Iterator[tuple[str, dict[str, Any], int]]:
+    """Each record with its place and size. Blank lines hold no record."""
+    for place, data, size in _values(file):
+        data = {key: data} if data is None or isinstance(data, str) else data
+        if not isinstance(data, dict):
+            raise FieldcutError(f'{file.name}, {place}: not a record. Write each one as {{"text": "..."}}.')
+        if key not in data:
+            raise NoSuchColumn(
+                f"{file.name}, {place}: no key is called {key!r}; it has {listed(list(data)) or 'none'}. "
+                "Name the key that holds the text with --column, and give it to every record."
+            )
+        if not isinstance(data[key], str | None):
+            raise FieldcutError(f"{file.name}, {place}: {key!r} is not text. Put its value in quotes.")
+        yield place, data, size
+
+
+def _values(file: Input) -> Iterator[tuple[str, Any, int]]:
+    lines = file.lines()
+    filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
+    head = list(islice(filled, 1))
+    if head and head[0][1].lstrip().startswith("["):
+        array = decoded(head[0][1] + "".join(lines), file.name, head[0][0])
+        yield from ((f"record {number}", data, 0) for number, data in enumerate(array, 1))
+    else:
+        for number, line in chain(head, filled):
+            yield f"line {number}", decoded(line.rstrip(), file.name, number), len(line)
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(limits.NESTING):
+        members = chain.from_iterable(each.values() if isinstance(each, dict) else each for each in level)
+        level = [member for member in members if isinstance(member, dict | list)]
+    return bool(level)
+
+
+def _carried(data: Mapping[str, Any], replaced: Collection[str]) -> dict[str, Any]:
+    """The keys of a record, less those that describe the spans that it came with."""
+    stale = ("confidence", "partial", "unknown") if "spans" in data else ()
+    return {key: value for key, value in data.items() if key not in replaced and key not in stale}
+
+
+def _other_keys(source: Source, rows: Rows, dropped: Collection[int]) -> Sequence[Mapping[str, Any]]:
+    """What else each row holds. A key that the output needs for itself gains " (input)"."""
+    if source.kind == "json":
+        replaced = ("spans", "text") if source.header == ("text",) else ("spans",)
+        kept = (_carried(data, replaced) for data in rows.objects)
+        return [{f"{key} (input)" if key in _OURS else key: value for key, value in data.items()} for data in kept]
+    columns: dict[str, Sequence[Any]] = {}
+    for at, title in enumerate(source.header):
+        if at not in dropped and (at, title) != (source.column, "text"):
+            key = title or f"column {at + 1}"
+            while key in _OURS or key in columns:
+                key += " (input)"
+            columns[key] = rows.cells(at)
+    if not columns:
+        return [{}] * len(rows.texts)
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def _spans(parsed: Parsed, texts: Sequence[Any]) -> list[str]:
+    cuts, labels = parsed.cuts, list(map(quoted, parsed.labels))
+    fields, ends = cuts.fields.tolist(), _confidences(cuts.span_confidence, len(cuts.starts))
+    if parsed.values is not None:
+        ends = [end + _value(parsed.values, parsed.labels[fields[span]], span) for span, end in enumerate(ends)]
+    return [
+        f'{{"start": {a}, "end": {b}, "label": {labels[k]}, "text": {quoted(texts[row][a:b])}{end}}}'
+        for row, a, b, k, end in zip(
+            owners(cuts.offsets).tolist(), cuts.starts.tolist(), cuts.ends.tolist(), fields, ends, strict=True
+        )
+    ]
+
+
+def _confidences(shares: Floats | None, count: int) -> list[str]:
+    """`, "confidence": share` for each share, to four places. Each distinct share is spelled only once."""
+    if shares is None:
+        return [""] * count
+    distinct, which = np.unique(shares.astype(np.float64).round(4), return_inverse=True)
+    spelled: list[str] = np.array([f', "confidence": {share}' for share in distinct.tolist()], object)[which].tolist()
+    return spelled
+
+
+def _value(values: Values, label: str, span: int) -> str:
+    if label not in values.types:
+        return ""
+    amount, codes = values.amounts[span], values.currencies[span]
+    spelled = f', "amount": {"null" if amount is None else quoted(format(amount, "f"))}'
+    if values.types[label] == "money":
+        spelled += f', "currency": {quoted(codes[0]) if len(codes) == 1 else "null"}'
+    return spelled + (f', "candidates": {_encode(codes)}' if len(codes) > 1 else "")

@@ -1,0 +1,114 @@
+"""What every reader gives: rows of text, a chunk at a time, with whatever else the file holds for them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from fieldcut import limits
+from fieldcut.records import Parsed, Record, too_long
+from fieldcut.text.column import as_column
+
+T = TypeVar("T")
+
+# A chunk ends at either size. Larger chunks spread the cost of each call; smaller ones hold less memory.
+CHUNK_ROWS = 8192
+CHUNK_CHARACTERS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user has said about where the text is."""
+
+    column: str | None = None
+    records: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows of a source, from row `first` on. Tables and plain text have `columns`; JSON Lines has `objects`."""
+
+    first: int
+    texts: Sequence[str | None]
+    columns: Sequence[Any] = ()  # Each is a sequence of cells or an Arrow array.
+    objects: Sequence[dict[str, Any]] = ()
+    done: float = 0.0  # The share of the source that has been read.
+
+    def cells(self, column: int) -> Sequence[Any]:
+        """One column, as Python values."""
+        cells = self.columns[column]
+        return cells.to_pylist() if hasattr(cells, "to_pylist") else cells  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Source:
+    """An opened input. Each call of `chunks` is a pass over it; call `keep` first to make more than one."""
+
+    name: str
+    kind: str  # "text", "json", "delimited", "excel" or "parquet"
+    chunks: Callable[[], Iterator[Rows]]
+    keep: Callable[[], None] = lambda: None
+    header: tuple[str, ...] = ("text",)
+    column: int = 0  # The column that holds the text.
+    above: Sequence[Sequence[Any]] = ()  # The rows above a table's header.
+    marked: Callable[[], dict[int, Record]] = dict  # A pass that finds the rows that carry their own spans.
+    detail: Any = field(default=None, repr=False)  # What only the format's own writer needs.
+
+    @property
+    def is_table(self) -> bool:
+        return self.kind in ("delimited", "excel", "parquet")
+
+    def number(self, row: int) -> int:
+        """A row's number, as a spreadsheet shows it."""
+        return row + 1 + len(self.above) + (self.kind in ("delimited", "excel"))
+
+    def place(self, row: int) -> str:
+        """Where a row is, for a message."""
+        return f"{self.name}, row {self.number(row)}"
+
+
+@dataclass(frozen=True)
+class Result:
+    """What every writer takes: rows, their fields, and those of them that a person labelled, by index in the chunk."""
+
+    rows: Rows
+    parsed: Parsed
+    own: Mapping[int, Record] = field(default_factory=dict)
+
+    @cached_property
+    def refused(self) -> dict[int, str]:
+        """Why some rows were not parsed."""
+        lengths = as_column(self.parsed.texts).lengths
+        return {row: too_long(lengths[row]) for row in np.flatnonzero(lengths > limits.RECORD_CHARACTERS).tolist()}
+
+
+@dataclass
+class Changes:
+    """How a run differs from the earlier run whose output it read."""
+
+    guessed: int = 0
+    changed: int = 0
+
+
+def chunked(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[int, list[T]]]:
+    """`items` a chunk at a time, each with the index of its first item."""
+    first = characters = 0
+    chunk: list[T] = []
+    for item in items:
+        chunk.append(item)
+        characters += size(item)
+        if len(chunk) == CHUNK_ROWS or characters >= CHUNK_CHARACTERS:
+            yield first, chunk
+            first, characters, chunk = first + len(chunk), 0, []
+    if chunk:
+        yield first, chunk
+
+
+def text_rows(texts: Iterable[str], done: Callable[[], float] = float) -> Iterator[Rows]:
+    """The chunks of a source that holds nothing but its texts."""
+    return (Rows(first, chunk, [chunk], done=done()) for first, chunk in chunked(texts, len))

@@ -1,0 +1,63 @@
+"""Stamps, which tell the machine's guesses from what a person has typed since.
+
+A guessed row carries a checksum of its guessed cells. While the cells still match it, nobody has corrected them.
+The stamp column's own name lists the columns that fieldcut fills: `fieldcut: item | price ;; confidence | checked`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from zlib import crc32
+
+from fieldcut.formats.repeats import join_values, split_values
+
+CONFIDENCE, TICK = "confidence", "checked"
+
+_TITLE, _DERIVED, _AGAIN = "fieldcut: ", " ;; ", " (cut)"
+_STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")
+
+
+def stamp_of(cells: Iterable[str | None]) -> str:
+    """The stamp of some cells. It starts with a letter, so that no spreadsheet takes it for a number."""
+    return "g%08x" % crc32("\x1f".join([cell or "" for cell in cells]).encode("utf-8", "backslashreplace"))  # noqa: UP031
+
+
+def stamp_title(fields: Sequence[str], derived: Sequence[str]) -> str:
+    """The name of the stamp column, for these field columns and the columns that follow from them."""
+    return _TITLE + join_values(fields) + _DERIVED + join_values(derived)
+
+
+def read_title(title: str) -> tuple[list[str], list[str]] | None:
+    """What `stamp_title` was given, if `title` is the name of a stamp column."""
+    if not title.startswith(_TITLE) or _DERIVED not in title:
+        return None
+    fields, _, derived = title.strip().removeprefix(_TITLE).rpartition(_DERIVED)
+    return split_values(fields), split_values(derived)
+
+
+def stamped_columns(header: Sequence[str]) -> set[str]:
+    """The names of the columns that an earlier run added or filled."""
+    return {name for title in header if (names := read_title(title)) for name in (title, *names[0], *names[1])}
+
+
+def read_stamp(cell: str, fields: int) -> tuple[str | None, Sequence[int]]:
+    """A stamp's checksum, and which of the `fields` it covers: all, unless it lists some, as `g1a2b3c4d ?2 ?5` does."""
+    if not (found := _STAMP.match(cell)):
+        return None, ()
+    listed = [int(number) - 1 for number in found[2].split("?")[1:]]
+    return found[1], [k for k in listed if k < fields] or range(fields)
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """`name` for a new column, marked if the table has such a column already."""
+    while name.strip().casefold() in (title.strip().casefold() for title in taken):
+        name += _AGAIN
+    return name
+
+
+def base_name(title: str) -> str:
+    """The name that `free_name` was given."""
+    while title.endswith(_AGAIN):
+        title = title.removesuffix(_AGAIN)
+    return title
