@@ -16,7 +16,12 @@ from importlib import import_module
 from fieldcut import __version__
 from fieldcut.errors import FieldcutError, FieldcutWarning
 
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "cut": "learn and parse in one step",
+    "learn": "learn from examples, seed words or nothing, and save the model",
+    "parse": "cut a file with a saved or built-in model",
+    "suggest": "choose the rows most worth labelling next",
+}
 
 _EXAMPLE = """example:
   Copy five rows of refs.txt into five.txt, and mark their fields:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fieldcut.formats.source import Reading
 
 
 def count(text: str) -> int:
@@ -25,6 +28,14 @@ def add_texts(parser: ArgumentParser) -> None:
         choices=("lines", "paragraphs", "numbered", "indented"),
         help="what parts the records of a text file (default: lines)",
     )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook (default: the fullest)")
+
+
+def reading(args: Namespace) -> Reading:
+    """What the options of `add_texts` say, for `open_source`."""
+    from fieldcut.formats.source import Reading
+
+    return Reading(args.column, args.records, args.sheet)
 
 
 def add_learning(parser: ArgumentParser) -> None:

@@ -1,0 +1,24 @@
+"""`fieldcut learn`: save a model."""
+
+from argparse import ArgumentParser, Namespace
+
+from fieldcut.cli import options
+from fieldcut.cli.terminal import say
+
+EXAMPLE = "fieldcut learn refs.txt --examples five.txt -o refs.fieldcut"
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_texts(parser)
+    parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="where to save the model")
+    options.add_learning(parser)
+
+
+def run(args: Namespace) -> None:
+    from fieldcut.cli.material import gather, learn_from
+    from fieldcut.cli.overwriting import check_target
+
+    check_target(args.output, [args.texts, *args.examples, args.seeds])
+    model = learn_from(args, gather(args))
+    model.save("/dev/stdout" if args.output == "-" else args.output)
+    say(f"Saved {args.output}, with the fields {', '.join(dict.fromkeys(model.labels))}.")

@@ -1,0 +1,66 @@
+"""What the commands that learn share: reading their files, and learning from them."""
+
+from __future__ import annotations
+
+import shlex
+from argparse import Namespace
+from dataclasses import dataclass
+
+import fieldcut
+from fieldcut.cli import options
+from fieldcut.cli.terminal import counted, progress_bar, say
+from fieldcut.errors import FieldcutError
+from fieldcut.formats.files import fitted, open_source, read_examples
+from fieldcut.formats.header import listed
+from fieldcut.formats.seeds import read_seeds
+from fieldcut.jobs import Job, learning_job, sample_texts
+from fieldcut.models.model import Model
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that there is to learn from."""
+
+    job: Job
+    texts: list[str]  # A sample of the unlabelled rows.
+    seeds: dict[str, list[str]] | None
+
+
+def gather(args: Namespace, output: str | None = None) -> Material:
+    """Read the files that `args` name. The job is ready to be written to `output`."""
+    if [args.texts, *args.examples, args.seeds].count("-") > 1:
+        raise FieldcutError("Standard input can stand for only one file. Name the others.")
+    columns = None if args.field_columns is None else [name for name in args.field_columns.split(",") if name.strip()]
+    seeds = None if args.seeds is None else read_seeds(args.seeds)
+    examples = [
+        example for path in args.examples for example in read_examples(path, column=args.column, field_columns=columns)
+    ]
+    source = fitted(open_source(args.texts, options.reading(args)), output or "-")
+    if args.examples and columns and not {name.strip() for name in columns} & set(source.header):
+        columns = None  # They are the columns of the examples.
+    job = learning_job(source, examples, seeds or (), columns)
+    if job.filling.fields:
+        names = listed([source.header[at] for at in job.filling.fields.values()])
+        say(f"Field columns: {names}, with {counted(len(job.marked), 'row')} filled in or checked.")
+    with progress_bar() as progress:
+        return Material(job, sample_texts(job, args.seed, progress), seeds)
+
+
+def learn_from(args: Namespace, material: Material) -> Model:
+    """The model that `material` teaches."""
+    examples, name = material.job.examples, material.job.source.name
+    if not (examples or material.seeds or args.fields):
+        reading = "".join(
+            f" --{option} {shlex.quote(value)}" for option, value in vars(options.reading(args)).items() if value
+        )
+        raise FieldcutError(
+            f"{name}: there is nothing to learn from. Choose rows to label with\n"
+            f"  fieldcut suggest {shlex.quote(args.texts)}{reading} -n 5 -o five.txt\n"
+            "then mark their fields as [text](name) and add --examples five.txt.\n"
+            "Or fill in the first rows of a table, or give --seeds or --fields."
+        )
+    with progress_bar() as progress:
+        model: Model = fieldcut.learn(
+            material.texts, examples=examples, seeds=material.seeds, progress=progress, **options.learning_options(args)
+        )
+    return model

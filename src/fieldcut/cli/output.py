@@ -1,0 +1,95 @@
+"""What `cut` and `parse` share: sending the fields where they go, and summing up."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from fieldcut.cli.overwriting import check_holds_no_examples, check_target
+from fieldcut.cli.terminal import counted, progress_bar, say
+from fieldcut.display import painted
+from fieldcut.errors import FieldcutError
+from fieldcut.formats.files import READERS, output_suffix, write_parsed, write_results
+from fieldcut.formats.opening import same_file, write_text
+from fieldcut.formats.source import Changes, Result
+from fieldcut.jobs import Job
+from fieldcut.learners.lesson import quiet
+from fieldcut.models.model import Model
+from fieldcut.records import Parsed
+from fieldcut.streaming import Tally, parse_job
+
+_ACCEPTING = {
+    "lines": "Correct a line, or delete its leading ?g… to accept it",
+    "jsonl": 'Correct a record if it needs it, and delete its "confidence" to accept it',
+}
+
+
+def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
+    """Refuse outputs that cannot be written or would replace `inputs`. A table or JSON Lines may replace itself."""
+    inputs = list(inputs)
+    if args.output is not None:
+        suffix = output_suffix(args.output)
+        keeps_all = suffix != ".txt" and suffix == Path(args.texts).suffix.lower()
+        check_target(args.output, [*inputs, None if keeps_all else args.texts])
+    if args.review is not None:
+        output_suffix(args.review)
+        check_target(args.review, [*inputs, args.texts, args.output])
+        check_holds_no_examples(args.review)
+
+
+def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed], None] | None = None) -> None:
+    """Parse `job` into the outputs that `args` name. `watch` sees each chunk."""
+    output, tally, changes = args.output or "-", Tally(), Changes()
+    if job.source.kind == "excel" and job.source.detail.has_drawings and same_file(output, args.texts):
+        raise FieldcutError(f"{output}: replacing it could lose its charts or pictures. Write to another file.")
+    is_shown = output == "-" and sys.stdout.isatty()
+    with nullcontext(quiet) if is_shown else progress_bar() as progress:
+
+        def results() -> Iterator[Result]:
+            for result in parse_job(model, job, args.threads):
+                tally.add(job, result)
+                if watch is not None:
+                    watch(result.parsed)
+                yield result
+                progress("Parsing", result.rows.done)
+
+        if is_shown:
+            _show(results())
+        else:
+            changes = write_results(output, job.source, job.filling, results())
+    _sum_up(tally, changes, args.output)
+    if args.review is not None:
+        write_parsed(model.parse(list(tally.doubtful)), args.review)
+        how = _ACCEPTING.get(
+            READERS[output_suffix(args.review)], "Correct a row, or type x under `checked` to accept it"
+        )
+        say(f"Wrote {counted(len(tally.doubtful), 'row')} to check to {args.review}. {how}; then add it to --examples.")
+
+
+def _show(results: Iterable[Result]) -> None:
+    colour = not os.environ.get("NO_COLOR")
+    for result in results:
+        lines = (
+            f"error: {record.error}" if record.error else painted(record, result.parsed.labels, colour)
+            for record in result.parsed
+        )
+        write_text(sys.stdout.buffer, "".join(f"{line}\n" for line in lines))
+        sys.stdout.buffer.flush()
+
+
+def _sum_up(tally: Tally, changes: Changes, output: str | None) -> None:
+    where = "" if output in (None, "-") else f" into {output}"
+    say(f"Cut {counted(tally.rows, 'row')}{where}" + (f", {tally.own:,} as you labelled them." if tally.own else "."))
+    if changes.guessed:
+        say(f"Predicted {counted(changes.guessed, 'row')} afresh, and {changes.changed:,} changed.")
+    if tally.refused:
+        say(f"{counted(tally.refused, 'row')} had no fields cut, being too long.")
+    for label, count in tally.unread.items():
+        say(f"Could not read {counted(count, 'value')} of {label}. The text is kept.")
+    if tally.guessed:
+        share = tally.expected_right / tally.guessed
+        say(f"By the model's own estimate, about {share:.0%} of its {counted(tally.guessed, 'row')} are wholly right.")

@@ -1,0 +1,27 @@
+"""`fieldcut parse`: cut a file with a saved or built-in model."""
+
+from argparse import ArgumentParser, Namespace
+
+from fieldcut.cli import options
+
+EXAMPLE = """fieldcut parse refs.fieldcut refs.txt -o refs.csv
+  echo 'was £30, now £19.99' | fieldcut parse money -"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a saved model, or the built-in `money` or `price`")
+    options.add_texts(parser)
+    options.add_parsing(parser)
+
+
+def run(args: Namespace) -> None:
+    from fieldcut.cli.output import check_outputs, parse_into
+    from fieldcut.formats.files import fitted, open_source
+    from fieldcut.formats.opening import same_file
+    from fieldcut.jobs import parsing_job
+    from fieldcut.loading import load
+
+    check_outputs(args, [args.model])
+    model = load(args.model)
+    source = fitted(open_source(args.texts, options.reading(args)), args.output or "-")
+    parse_into(args, model, parsing_job(source, model.labels, {}, None, same_file(args.texts, args.output or "-")))

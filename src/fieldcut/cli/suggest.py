@@ -1,0 +1,42 @@
+"""`fieldcut suggest`: the rows most worth labelling next."""
+
+from argparse import ArgumentParser, Namespace
+
+from fieldcut.cli import options
+from fieldcut.cli.terminal import say
+
+EXAMPLE = """fieldcut suggest refs.txt -n 5 -o five.txt
+  fieldcut suggest refs.txt -n 5 --examples five.txt -o more.txt"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_texts(parser)
+    parser.add_argument("-n", type=options.count, default=5, help="how many rows (default: 5)")
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", default="-", help="a .txt file to mark up, a table to fill in, or .jsonl"
+    )
+    options.add_learning(parser)
+
+
+def run(args: Namespace) -> None:
+    import fieldcut
+    from fieldcut.cli.material import gather, learn_from
+    from fieldcut.cli.overwriting import check_holds_no_examples, check_target
+    from fieldcut.formats.files import TABLES, output_suffix, write_unmarked
+
+    suffix = output_suffix(args.output, ".txt")
+    check_target(args.output, [args.texts, *args.examples, args.seeds])
+    check_holds_no_examples(args.output)
+    material = gather(args)
+    if not material.texts:
+        raise fieldcut.FieldcutError(f"{material.job.source.name}: every row is blank or labelled already.")
+    examples = material.job.examples
+    model = learn_from(args, material) if examples or material.seeds or args.fields else None
+    rows = fieldcut.suggest(
+        material.texts, args.n, examples=examples, model=model, encoder=args.encoder, seed=args.seed
+    )
+    write_unmarked([material.texts[row] for row in rows], args.output, model.labels if model else ())
+    how = {".txt": "Mark each field as [text](name)"}.get(suffix, 'Give each record its "spans"')
+    if suffix in TABLES:
+        how = "Copy each field into a column that has its name"
+    say(f"Chose {len(rows):,} of the rows. {how}, then pass the file to `fieldcut cut` as --examples.")
