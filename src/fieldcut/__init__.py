@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from fieldcut.records import Parsed as Parsed
     from fieldcut.records import Record as Record
     from fieldcut.records import Span as Span
+    from fieldcut.suggesting import suggest as suggest
 
 __version__ = "0.1.0"
 
@@ -25,6 +26,7 @@ _HOMES = {
     "Span": "records",
     "learn": "learning",
     "load": "loading",
+    "suggest": "suggesting",
 }
 __all__ = list(_HOMES)
 

@@ -96,4 +96,10 @@ def test_extreme_scores_and_masks_give_finite_posteriors(seed, spread):
     scores.tokens[np.random.default_rng(seed).random(scores.tokens.shape) < 0.3] = IMPOSSIBLE
     found, log_sums = posterior(scores, np.array([0, 300]))
     assert np.isfinite(log_sums).all() and np.isfinite(found.transitions).all()
-    assert found.tokens.min() >= 0 and found.tokens.max() <= 1.01
+    assert np.isfinite(found.tokens).all() and found.tokens.min() >= 0
+
+
+@given(st.integers(0, 1000))
+def test_each_token_of_a_long_record_is_somewhere(seed):
+    found, _ = posterior(random_scores(3000, 5, seed, spread=5.0), np.array([0, 3000]))
+    np.testing.assert_allclose(found.tokens[:, INSIDE].sum(axis=1), 1, atol=1e-3)

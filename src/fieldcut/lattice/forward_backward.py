@@ -28,15 +28,20 @@ def posterior(scores: Scores, offsets: Offsets) -> tuple[Posterior, Doubles]:
     found = Posterior(np.empty_like(scores.tokens), np.empty((records, *scores.transitions.shape), np.float32))
     log_sums = np.empty(records)
     work = np.empty((np.diff(offsets).max(initial=0) + 1, WORK_ROWS, width), np.float32)
-    links = np.zeros((2, *scores.transitions.shape), np.float32)
-    _posteriors(scores.tokens, scores.transitions, offsets, links, work, *found, log_sums)
+    _posteriors(scores.tokens, offsets, links_of(scores.transitions), work, *found, log_sums)
     return found, log_sums
+
+
+def links_of(transitions: Floats) -> Floats:
+    """The form of `transitions` that `forward` and `backward` read."""
+    links = np.zeros((2, *transitions.shape), np.float32)
+    link(transitions, links)
+    return links
 
 
 @kernel
 def _posteriors(
     scores: Floats,
-    transitions: Floats,
     offsets: Offsets,
     links: Floats,
     work: Floats,
@@ -44,14 +49,13 @@ def _posteriors(
     counts: Floats,
     log_sums: Doubles,
 ) -> None:
-    link(transitions, links)
     for record in range(len(offsets) - 1):
         first, stop = offsets[record], offsets[record + 1]
         log_sums[record] = forward(scores[first:stop], links, work, out[first:stop])
         backward(links, work, out[first:stop], counts[record])
 
 
-@step
+@kernel
 def link(transitions: Floats, links: Floats) -> None:
     """Fill `links`, whose padding is zero, with the transition probabilities and their transpose."""
     states, width = transitions.shape
@@ -134,7 +138,7 @@ def backward(links: Floats, work: Floats, factors: Floats, counts: Floats) -> No
             store(factors, (t, INSIDE, k), opened * onward)
             store(factors, (t, ENTER, k), load(work, (t + 1, ARRIVING, k)) * entering)
             store(factors, (t, EXIT, k), opened * leaving)
-            store(work, (0, by_open, k), staying)
+            store(work, (0, by_open, k), minimum(staying, 1 / FLOOR))
             store(work, (0, by_arriving, k), entering)
             for j in range(len(counts)):
                 store(counts, (j, k), load(counts, (j, k)) + work[t, CLOSED, j] * entering)
@@ -143,7 +147,7 @@ def backward(links: Floats, work: Floats, factors: Floats, counts: Floats) -> No
             in_gap += waiting * load(work, (t, CLOSED, k))
             for j in range(fields):
                 waiting += work[0, by_arriving, j] * load(links, (BACKWARD, j, k))
-            store(work, (0, by_closed, k), waiting)
+            store(work, (0, by_closed, k), minimum(waiting, 1 / FLOOR))
         factors[t, INSIDE, fields] = total(in_gap)
     for j in range(len(counts)):
         counts[j, fields] = work[length, CLOSED, j] * share

@@ -1,0 +1,147 @@
+"""Fitting weights to given posteriors, by AdaGrad with feature dropout.
+
+The loss is the cross-entropy between a record's target and the lattice's own distribution over paths, so its gradient
+by any score is that score's posterior minus its target.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fieldcut.arrays import Floats, Ints, Offsets
+from fieldcut.compiled import kernel, step
+from fieldcut.compiled.lanes import LANES, leading, load, splat, store, total
+from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward, link
+from fieldcut.lattice.linear import Weights, sum_rows
+from fieldcut.lattice.scores import ENTER, EXIT, INSIDE, Posterior
+
+_NEGLIGIBLE = 1e-4  # A token whose squared gradient is below this is passed over, which makes late epochs cheap.
+_VISITS_A_CALL = 2000  # Python hears Ctrl-C only between kernel calls.
+
+
+class Schedule(NamedTuple):
+    """How to descend."""
+
+    rate: float
+    dropout: float  # The chance that a feature is hidden on a visit, which makes the others learn to do without it.
+    own_cut: float  # How much a field learns about its own edges alone, beside what all fields learn together.
+    transition_rate: float
+    dense_rate: float = 0.0
+    damping: float = 1.0  # The sum of squared gradients that AdaGrad starts from.
+
+
+def descend(
+    weights: Weights,
+    rows: Ints,
+    vectors: Floats,
+    offsets: Offsets,
+    target: Posterior,
+    visits: Offsets,
+    schedule: Schedule,
+    rng: np.random.Generator,
+) -> None:
+    """Update `weights` once for each record in `visits`."""
+    longest, shape = np.diff(offsets).max(initial=0), weights.transitions.shape
+    squares = tuple(
+        np.full(size, schedule.damping, np.float32) for size in (len(weights.rows), len(weights.dense), shape)
+    )
+    scratch = (
+        np.empty((longest, rows.shape[1]), np.int32),
+        np.empty((2, longest, 3, shape[1]), np.float32),
+        np.empty((longest + 1, WORK_ROWS, shape[1]), np.float32),
+        np.zeros((2, *shape), np.float32),
+        np.empty(shape, np.float32),
+    )
+    for first in range(0, len(visits), _VISITS_A_CALL):
+        some, noise = visits[first : first + _VISITS_A_CALL], int(rng.integers(1 << 62))
+        _descend(
+            weights.rows,
+            weights.dense,
+            weights.transitions,
+            *squares,
+            rows,
+            vectors,
+            offsets,
+            *target,
+            some,
+            schedule,
+            noise,
+            *scratch,
+        )
+
+
+@kernel
+def _descend(
+    weights: Floats,
+    dense: Floats,
+    transitions: Floats,
+    squares: Floats,
+    dense_squares: Floats,
+    transition_squares: Floats,
+    rows: Ints,
+    vectors: Floats,
+    offsets: Offsets,
+    target: Floats,
+    target_counts: Floats,
+    visits: Offsets,
+    schedule: Schedule,
+    noise: int,
+    kept: Ints,
+    buffers: Floats,
+    work: Floats,
+    links: Floats,
+    counts: Floats,
+) -> None:
+    fields, threshold = len(transitions) - 1, int(schedule.dropout * 65536)
+    for record in visits:
+        first, length = offsets[record], offsets[record + 1] - offsets[record]
+        scores, gradient = buffers[0, :length], buffers[1, :length]
+        for t in range(length):
+            for f in range(rows.shape[1]):
+                noise = (noise * 0x5851F42D4C957F2D) ^ 0x14057B7EF767814F
+                kept[t, f] = rows[first + t, f] * ((noise >> 48) & 65535 >= threshold)
+            sum_rows(weights, kept[t], 1 / (1 - schedule.dropout), scores[t])
+            for d in range(len(dense)):
+                _add(scores[t], vectors[first + t, d], dense[d])
+        link(transitions, links)
+        forward(scores, links, work, gradient)
+        backward(links, work, gradient, counts)
+        for t in range(length):
+            size = _direction(gradient[t], target[first + t], fields, schedule.own_cut)
+            if size < _NEGLIGIBLE:
+                continue
+            for row in kept[t]:
+                if row:
+                    squares[row] += size
+                    _add(weights[row], -schedule.rate / np.sqrt(squares[row]), gradient[t])
+            for d in range(len(dense)):
+                dense_squares[d] += size * vectors[first + t, d] ** 2
+                _add(dense[d], -schedule.dense_rate * vectors[first + t, d] / np.sqrt(dense_squares[d]), gradient[t])
+        for j in range(fields + 1):
+            for k in range(fields + 1):
+                slope = counts[j, k] - target_counts[record, j, k]
+                transition_squares[j, k] += slope * slope
+                transitions[j, k] -= np.float32(schedule.transition_rate) * slope / np.sqrt(transition_squares[j, k])
+
+
+@step
+def _direction(found: Floats, target: Floats, fields: int, own_cut: float) -> np.float32:
+    """Turn one token's posteriors into its gradient, with cuts shared among fields; return the squared length."""
+    size = splat(0.0)
+    for row in (INSIDE, ENTER, EXIT):
+        slopes = splat(0.0)
+        for k in range(0, found.shape[1], LANES):
+            slope = load(found, (row, k)) - load(target, (row, k))
+            store(found, (row, k), slope)
+            slopes, size = slopes + slope, size + slope * slope
+        if row != INSIDE:
+            for k in range(0, found.shape[1], LANES):
+                store(found, (row, k), leading(load(found, (row, k)) * own_cut + total(slopes), fields - k, 0.0))
+    return np.float32(total(size))
+
+
+@step
+def _add(to: Floats, scale: float, values: Floats) -> None:
+    for k in range(0, to.shape[1], LANES):
+        for row in range(3):
+            store(to, (row, k), load(to, (row, k)) + load(values, (row, k)) * scale)

@@ -1,0 +1,1 @@
+"""The default method: a slow, rich teacher labels the unlabelled text, and a fast student learns from it."""

@@ -1,0 +1,49 @@
+"""Learning the examples' habit of including or leaving out the punctuation at a field's edges."""
+
+import numpy as np
+
+from fieldcut.arrays import Floats, Hashes, Offsets, owners
+from fieldcut.compiled import kernel
+from fieldcut.learners.default.corpus import Corpus
+from fieldcut.text.characters import PUNCTUATION
+from fieldcut.text.edges import EDGE_FEATURES, describe_edge
+from fieldcut.text.index import Index
+
+_STEPS = 60
+_SHRINKAGE = 0.05  # The L2 penalty: more trusts the general habit over that of one field or one mark.
+
+
+def learn_habits(corpus: Corpus) -> tuple[Hashes, Floats]:
+    """Edge features and their votes, by logistic regression: a mark joins its field when they sum above zero."""
+    choices = np.array(_choices(corpus), np.int64).reshape(-1, 6)
+    keys = np.empty((len(choices), EDGE_FEATURES), np.int64)
+    _describe_choices(corpus.tokens.traits, choices, keys)
+    index, rows = Index.of(keys)
+    uses = np.bincount(rows.ravel(), minlength=1)
+    votes = np.zeros(len(uses))
+    for _ in range(_STEPS):
+        errors = choices[:, 5] - 1 / (1 + np.exp(-votes[rows].sum(axis=1)))
+        slopes = np.bincount(rows.ravel(), errors.repeat(EDGE_FEATURES), len(uses)) - _SHRINKAGE * votes
+        votes += slopes / (uses * EDGE_FEATURES / 4 + _SHRINKAGE)  # A bound on the curvature, so each step gains.
+    return index.listed(), votes[1:].astype(np.float32)
+
+
+def _choices(corpus: Corpus) -> list[tuple[int, ...]]:
+    """Each mark that a field took, and the first that it left: (record's first, its stop, edge, side, field, taken)."""
+    offsets = corpus.offsets[: corpus.examples + 1]
+    records, kinds = owners(offsets), corpus.tokens.kinds[: offsets[-1]].tolist()
+    choices = []
+    for first, core_first, core_stop, stop, field in corpus.spans.tolist():
+        low, high = offsets[records[first] : records[first] + 2].tolist()
+        for side, inner, outer in ((-1, core_first, first), (1, core_stop - 1, stop - 1)):
+            for edge in range(inner, outer + side, side):
+                if low <= edge + side < high and kinds[edge + side] == PUNCTUATION:
+                    choices.append((low, high, edge, side, field, int(edge != outer)))
+    return choices
+
+
+@kernel
+def _describe_choices(traits: Hashes, choices: Offsets, keys: Hashes) -> None:
+    for i in range(len(choices)):
+        low, high = choices[i, 0], choices[i, 1]
+        describe_edge(traits[low:high], choices[i, 2] - low, choices[i, 3], choices[i, 4], keys[i])

@@ -1,0 +1,33 @@
+"""Whether the punctuation beside a field belongs to it.
+
+Fields are learned and found without their edge punctuation, which people include or not as they like. The examples'
+habit is learned apart, as weights on the features here, and puts the punctuation back.
+"""
+
+from fieldcut.arrays import Hashes
+from fieldcut.compiled import step
+from fieldcut.text.characters import KIND_BITS
+from fieldcut.text.tokens import NESTING, SHAPE, SPACING, mix
+
+EDGE_FEATURES = 6
+
+
+@step
+def describe_edge(traits: Hashes, edge: int, side: int, field: int, keys: Hashes) -> None:
+    """Write the features of the punctuation mark beside a field's token `edge`, on `side` (−1 or 1)."""
+    mark = edge + side
+    joint = 8 * traits[max(edge, mark), SPACING] + side
+    beyond = traits[mark + side, SHAPE] if 0 <= mark + side < len(traits) else 0
+    sign = mix(traits[mark, SHAPE], joint)
+    inner = mix(sign, traits[edge, SHAPE])
+    values = (joint, sign, inner, mix(sign, field), mix(inner, field), mix(mix(sign, beyond), field))
+    for f in range(EDGE_FEATURES):
+        keys[f] = mix(values[f], f << 56) | 1
+
+
+@step
+def completes_pair(traits: Hashes, edge: int, side: int, other_edge: int) -> bool:
+    """Whether the mark beside `edge` is a bracket or quote whose partner is inside the field."""
+    mark = traits[edge + side, SHAPE] >> KIND_BITS
+    paired = mark == 0x22 or (mark in (0x29, 0x5D) if side > 0 else mark in (0x28, 0x5B))
+    return bool(paired and traits[edge, NESTING] > traits[other_edge, NESTING])
