@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,12 +32,16 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
         _drafts.add(draft)
         try:
-            with draft.open("xb") as file:
+            nameless = _nameless(target.parent)
+            with draft.open("xb") if nameless is None else os.fdopen(nameless, "wb") as file:
+                path_now = draft if nameless is None else f"/proc/self/fd/{nameless}"
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    shutil.copymode(target, path_now)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+                if nameless is not None:
+                    os.link(path_now, draft, src_dir_fd=nameless)  # Given a descriptor, Python follows the link.
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -47,3 +52,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise FieldcutError(
             f"{path}: cannot be written ({error.strerror or error}). Check the folder, its permissions and free space."
         ) from error
+
+
+def _nameless(folder: Path) -> int | None:
+    """A file in `folder` that has no name yet, so that not even SIGKILL leaves it behind. Only Linux has them."""
+    if sys.platform == "linux" and Path("/proc/self/fd").is_dir():
+        with suppress(OSError):
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
