@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import fieldcut
 from fieldcut.cli import options
-from fieldcut.cli.terminal import counted, progress_bar, say
-from fieldcut.errors import FieldcutError
+from fieldcut.cli.terminal import progress_bar, say
+from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.files import fitted, open_source, read_examples
 from fieldcut.formats.header import listed
 from fieldcut.formats.seeds import read_seeds

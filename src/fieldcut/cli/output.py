@@ -10,9 +10,9 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from fieldcut.cli.overwriting import check_holds_no_examples, check_target
-from fieldcut.cli.terminal import counted, progress_bar, say
+from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.display import painted
-from fieldcut.errors import FieldcutError
+from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.files import READERS, output_suffix, write_parsed, write_results
 from fieldcut.formats.opening import same_file, write_text
 from fieldcut.formats.source import Changes, Result

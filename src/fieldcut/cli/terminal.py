@@ -16,11 +16,6 @@ def say(message: str) -> None:
     print(erase + "\n".join(map(harmless, message.split("\n"))), file=sys.stderr, flush=True)
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 row`, or `1,200 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
     """A function to call with a stage and the share of it that is done. It draws only on a terminal."""

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.header import HEAD_ROWS, cell_text, find_header, note_title, text_column
+from fieldcut.formats.header import HEAD_ROWS, cell_text, find_header, folded, note_title, text_column
 from fieldcut.formats.opening import Input, write_text
 from fieldcut.formats.source import Reading, Rows, Source, chunked
 from fieldcut.formats.stamps import stamped_columns
@@ -93,21 +93,22 @@ def _unguarded(cells: Sequence[str]) -> list[str]:
 
 
 def _dialect(file: Input, column: str | None) -> Dialect:
-    """The dialect that parts the header and gives most rows its width. The extension settles a tie."""
+    """The dialect that finds `column`, parts the header, and gives most rows its width. The extension settles a tie."""
     signed = file.rewound().peek(3).startswith(b"\xef\xbb\xbf")
     lines = list(islice(file.lines(), HEAD_ROWS))
 
-    def fit(dialect: Dialect) -> float:
+    def fit(dialect: Dialect) -> tuple[bool, bool, float, int]:
         try:
-            rows = [row for row in dialect.reader(lines, strict=False) if row]
+            rows = list(dialect.reader(lines, strict=False))
         except csv.Error:
-            return -1
+            rows = []
         at = find_header(rows, column)
-        if not rows or len(rows[at]) == 1:
-            return 0
-        named = column is not None and column.strip().casefold() in (title.strip().casefold() for title in rows[at])
-        fitting = sum(len(row) == len(rows[at]) for row in rows[at:]) / len(rows)
-        return 2 * named + 1 / (1 + at) + fitting + len(rows[at]) / 1000 if named or column is None else 0
+        if not any(rows):
+            return False, False, 0, 0
+        width, widths = len(rows[at]), [len(row) for row in rows[at:] if row]
+        share = widths.count(width) / sum(map(bool, rows))
+        is_named = column is not None and folded(column) in map(folded, rows[at])
+        return is_named, width > 1 and (at == 0 or (len(widths) > 1 and share >= 0.5)), share, width
 
     separators = "\t" + _SEPARATORS if file.suffix == ".tsv" else _SEPARATORS
     options = [Dialect(separator, _is_spaced(lines, separator), signed=signed) for separator in separators]

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from fieldcut.errors import FieldcutError, FieldcutWarning
+from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.filling import Filling, find_filling
 from fieldcut.formats.header import NoSuchColumn, folded
 from fieldcut.formats.inline import to_inline
@@ -84,9 +84,8 @@ def read_examples(
     named = [name for name in field_columns or () if folded(name) in map(folded, source.header)]
     filling = find_filling(source, named or None, types=types, few=False)
     if filling.guesses:
-        message = (
-            f"{file.name}: skipped {filling.guesses:,} rows of unchecked guesses. Correct or tick a row to use it."
-        )
+        rows = counted(filling.guesses, "row")
+        message = f"{file.name}: skipped {rows} of unchecked guesses. Correct or tick a row to use it."
         warnings.warn(message, FieldcutWarning, stacklevel=2)
     return list(typed_examples(filling, types, locale).values())
 

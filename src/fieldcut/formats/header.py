@@ -60,7 +60,8 @@ def find_header(head: Sequence[_Row], column: str | None) -> int:
     for row in used[:TITLE_ROWS] if column else wide[:1]:
         if folded(column or "text") in map(folded, filled[row]):
             return row
-    return wide[0] if wide and all(map(_could_be_name, filled[wide[0]])) else used[0]
+    is_one_name = used[:2] == [0, 1] and len(head[0]) == 1 and filled[0][0].isidentifier()
+    return wide[0] if wide and not is_one_name and all(map(_could_be_name, filled[wide[0]])) else used[0]
 
 
 def find_column(name: str, header: Sequence[str], wanted: str) -> int:

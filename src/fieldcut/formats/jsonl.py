@@ -14,7 +14,7 @@ import numpy as np
 
 from fieldcut import limits
 from fieldcut.arrays import Floats, owners
-from fieldcut.errors import FieldcutError, FieldcutWarning
+from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, cell_text, listed
 from fieldcut.formats.opening import Input, write_text
 from fieldcut.formats.source import Reading, Result, Rows, Source, chunked
@@ -59,9 +59,8 @@ def read_jsonl(file: Input, reading: Reading) -> Source:
                 else:
                     guesses += 1
         if guesses:
-            message = (
-                f'{file.name}: {guesses:,} records are predictions. To make one an example, delete its "confidence".'
-            )
+            skipped = counted(guesses, "prediction")
+            message = f'{file.name}: did not learn from {skipped}. To accept one, delete its "confidence".'
             warnings.warn(message, FieldcutWarning, stacklevel=2)
         return examples
 

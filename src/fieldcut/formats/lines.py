@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from fieldcut.errors import FieldcutError, FieldcutWarning
+from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.inline import parse_inline, to_inline
 from fieldcut.formats.margins import refuse_wrapped
 from fieldcut.formats.opening import Input, PathLike, read_text, write_text
@@ -71,7 +71,7 @@ def read_inline(file: Input) -> list[Record]:
         (guesses, "of unchecked guesses. Correct a line, or delete its leading ?g… to accept it"),
     ):
         if count:
-            warnings.warn(f"{file.name}: skipped {count:,} lines {what}.", FieldcutWarning, stacklevel=2)
+            warnings.warn(f"{file.name}: skipped {counted(count, 'line')} {what}.", FieldcutWarning, stacklevel=2)
     return examples
 
 

@@ -1,0 +1,187 @@
+"""Files as people really save them give the clean file's rows, or a message that names the cause."""
+
+import datetime
+import json
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fieldcut import FieldcutError, Record, Span, limits
+from fieldcut.formats.files import read_examples, read_texts, write_examples
+from fieldcut.formats.seeds import read_seeds
+
+pytestmark = pytest.mark.filterwarnings("ignore::fieldcut.errors.FieldcutWarning")
+
+TEXTS = ["oak table, Köln", "red bicycle; York", "wool coat, Hull"]
+CLEAN = 'id,raw\n1,"oak table, Köln"\n2,red bicycle; York\n3,"wool coat, Hull"\n'
+SEMICOLONS = 'id;raw\n1;oak table, Köln\n2;"red bicycle; York"\n3;wool coat, Hull\n'
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return saved
+
+
+@pytest.mark.parametrize("column", [None, "RAW"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        SEMICOLONS,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN + "\n\n",
+        "sep=;\n" + SEMICOLONS,
+        "Stock list,\n,\n" + CLEAN,
+        CLEAN.replace("\n", ",\n"),
+        'id, raw\n1, "oak table, Köln"\n2, red bicycle; York\n3, "wool coat, Hull"',
+        "id\traw \n" + "".join(f"1\t{text}\n" for text in TEXTS),
+        "raw\n" + "\n".join(TEXTS),
+        'raw\n"oak table, Köln"\nred bicycle; York\n"wool coat, Hull"\n',
+    ],
+)
+def test_every_way_of_saving_a_table_gives_its_texts(saved, content, column):
+    assert read_texts(saved("stock.CSV", content), column=column) == TEXTS
+
+
+def test_a_quote_in_unquoted_tsv_is_text(saved):
+    assert read_texts(saved("a.tsv", 'id\ttext\n1\t"Tides", 1998\n2\t5" nail\n')) == ['"Tides", 1998', '5" nail']
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "name,home\nAda Quill,12 High St\n", "--column from 'name', 'home'"),
+        ("a.csv", 'id,text\n1,"open\n2,b\n', "line 2: the quotes do not pair up"),
+        ("a.csv", "id,text\n1,oak table, Leeds\n", "row 2: 3 cells under 2"),
+        ("a.csv", '"oak table, Leeds"\n"red coat, York"\n', "does not look like a column name"),
+        ("a.csv", "text,text\na,b\n", "2 columns are called"),
+        ("a.csv", "", "empty"),
+        ("a.txt", "one\ntwo\nKöln".encode("latin-1"), "line 3: not UTF-8"),
+        ("a.txt", "Köln".encode("utf-16"), "line 1: not UTF-8"),
+        ("a.jsonl", '{"text": "a"}\n\n{"text": "b",}\n', "line 3: not valid JSON"),
+        ("a.jsonl", '{"raw": "a"}\n', "it has 'raw'"),
+        ("a.jsonl", '{"text": 7}\n', "is not text"),
+        ("a.jsonl", '{"text": "a", "more": ' + "[" * 150 + "]" * 150 + "}", "nested more than"),
+        ("a.jsonl", "[" * 100_000, "nested more than"),
+        ("a.xlsx", CLEAN, "not a readable .xlsx"),
+        ("a.parquet", CLEAN, "not a readable Parquet"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_file_that_cannot_be_read_is_refused_with_its_cause(saved, name, content, message):
+    with pytest.raises(FieldcutError, match=message):
+        read_texts(saved(name, content))
+
+
+def test_lines_end_only_at_line_ends(saved):
+    assert read_texts(saved("a.log", "\ufeffa\x0cb\u2028c\r\n\nd\x00\re")) == ["a\x0cb\u2028c", "", "d\x00", "e"]
+
+
+def test_a_line_past_the_limit_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 100)
+    with pytest.raises(FieldcutError, match="line 2: longer than the limit"):
+        read_texts(saved("a.txt", "a\n" + "b" * 200))
+
+
+def test_records_may_span_lines_or_fill_files(saved, tmp_path):
+    assert read_texts(saved("b.txt", "oak\ntable\n\nred coat\n"), records="paragraphs") == ["oak table", "red coat"]
+    saved("a.txt", "lamp\n"), saved(".hidden", "no")
+    assert read_texts(tmp_path) == ["lamp", "oak\ntable\n\nred coat"]
+
+
+def test_a_json_array_reads_as_json_lines_do(saved):
+    assert read_texts(saved("a.json", json.dumps([{"text": "a"}, "b", {"text": None}], indent=1))) == ["a", "b", ""]
+
+
+def test_the_data_sheet_is_found_among_others(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "Notes"
+    sheet = book.create_sheet("stock")
+    for row in [["Stock list"], [], ["id", "raw"], *enumerate(TEXTS), [3, datetime.datetime(1998, 5, 1)], [4, 7]]:
+        sheet.append([None, *row])
+    sheet["C8"].number_format = "000"
+    book.save(tmp_path / "a.xlsx")
+    assert read_texts(tmp_path / "a.xlsx", column="raw") == [*TEXTS, "1998-05-01", "007"]
+    assert read_texts(tmp_path / "a.xlsx", sheet="sheet") == []
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 20_000)
+    with pytest.raises(FieldcutError, match="unpacks to 20,000 bytes"):
+        read_texts(tmp_path / "a.xlsx")
+
+
+def test_a_stray_far_cell_is_refused_without_filling_the_gap(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD5000"] = "text", "stray"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(FieldcutError, match="stray cells"):
+        read_texts(tmp_path / "a.xlsx")
+
+
+def test_parquet_finds_its_text_column_and_refuses_numbers(tmp_path):
+    pq.write_table(pa.table({"id": [1, 2, 3], "raw": pa.array(TEXTS).dictionary_encode()}), tmp_path / "a.parquet")
+    assert read_texts(tmp_path / "a.parquet") == TEXTS
+    with pytest.raises(FieldcutError, match="holds int64"):
+        read_texts(tmp_path / "a.parquet", column="id")
+
+
+def test_a_prediction_is_never_an_example_and_an_empty_list_is_one(saved):
+    lines = ['{"text": "a", "spans": []}', '{"text": "b"}', '{"text": "c", "spans": [], "confidence": 0}']
+    assert read_examples(saved("a.jsonl", "\n".join(lines))) == [Record("a")]
+
+
+def test_a_line_that_is_not_yet_marked_is_no_example(saved):
+    with pytest.warns(match="skipped 1 line with nothing marked"):
+        assert read_examples(saved("a.txt", "[a](x)\n\nb\n")) == [Record("a", (Span(0, 1, "x"),))]
+
+
+@pytest.mark.parametrize("suffix", ["txt", "jsonl", "csv", "tsv", "xlsx", "parquet"])
+def test_examples_survive_every_format(tmp_path, suffix):
+    records = [
+        Record("🚲 bike £40 Leeds", (Span(2, 6, "item"), Span(7, 10, "price"))),
+        Record('lamp | "shade"\nand\x01rug', (Span(0, 14, "item"), Span(19, 22, "item")), unknown=("price",)),
+    ]
+    write_examples(records, tmp_path / f"a.{suffix}")
+    assert read_examples(tmp_path / f"a.{suffix}") == records
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# Words\npages: pp, pages\n\nprice : 1,000; £ \n",
+        "pages: [pp, 'pages']\r\nprice: 1,000\r\nprice: £",
+        '{"pages": ["pp", " pages"], "price": ["1,000", "£"]}',
+    ],
+)
+def test_seeds_are_lines_or_json(saved, content):
+    assert read_seeds(saved("seeds", content)) == {"pages": ["pp", "pages"], "price": ["1,000", "£"]}
+
+
+@pytest.mark.parametrize("content", ["pp, pages", "pages:", '{"pages": "pp"}', ""])
+def test_unusable_seeds_are_refused(saved, content):
+    with pytest.raises(FieldcutError, match=r"seeds\.txt"):
+        read_seeds(saved("seeds.txt", content))
+
+
+@given(st.sampled_from(["csv", "tsv", "jsonl", "txt"]), st.text('text,;\t"\n\r{}[]:1 \x00é', max_size=40))
+def test_any_content_is_read_or_refused(tmp_path_factory, suffix, content):
+    path = tmp_path_factory.getbasetemp() / f"any.{suffix}"
+    path.write_bytes(content.encode())
+    try:
+        assert all(isinstance(text, str) for text in read_texts(path))
+        assert all(isinstance(record, Record) for record in read_examples(path))
+    except FieldcutError as error:
+        assert str(path) in str(error)
