@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fieldcut.drifting import drift as drift
     from fieldcut.errors import FieldcutError as FieldcutError
     from fieldcut.errors import FieldcutWarning as FieldcutWarning
+    from fieldcut.inspecting import inspect as inspect
     from fieldcut.learning import learn as learn
     from fieldcut.loading import load as load
     from fieldcut.models.model import Model as Model
@@ -24,6 +26,8 @@ _HOMES = {
     "Parsed": "records",
     "Record": "records",
     "Span": "records",
+    "drift": "drifting",
+    "inspect": "inspecting",
     "learn": "learning",
     "load": "loading",
     "suggest": "suggesting",

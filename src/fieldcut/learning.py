@@ -12,6 +12,7 @@ from fieldcut.errors import FieldcutError
 from fieldcut.learners.lesson import Lesson, Progress, quiet
 from fieldcut.models.cutter import Cutter
 from fieldcut.models.model import Model
+from fieldcut.models.survey import summarise
 from fieldcut.preparing import (
     Example,
     checked_examples,
@@ -58,7 +59,8 @@ def learn(
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
     warn_of_odd_labels(records, words)
     lesson = Lesson(labels, records, sample, words, seed, progress)
-    return Model(labels, learner(lesson, **options))
+    cutter = learner(lesson, **options)
+    return Model(labels, cutter, summarise(Model(labels, cutter), sample, records))
 
 
 def _learner(method: str, options: Iterable[str]) -> Callable[..., Cutter]:

@@ -49,6 +49,11 @@ class Record:
     unknown: tuple[str, ...] = ()
     error: str | None = None
 
+    def _repr_html_(self) -> str:
+        from fieldcut.markup import record_html
+
+        return record_html(self)
+
 
 def checked(record: Record | Mapping[str, Any], place: str) -> Record:
     """`record`, or the record that a JSON object describes, with its spans sorted and known to be sound."""
@@ -154,6 +159,11 @@ class Parsed(Sequence[Record]):
 
     def __repr__(self) -> str:
         return f"<Parsed: {len(self):,} records, {len(self.cuts.starts):,} spans of {', '.join(self.labels)}>"
+
+    def _repr_html_(self) -> str:
+        from fieldcut.markup import parsed_html
+
+        return parsed_html(self)
 
     def unread(self) -> dict[str, int]:
         """For each typed field that has any, the number of spans whose value could not be read."""

@@ -21,6 +21,7 @@ COMMANDS: dict[str, str] = {
     "learn": "learn from examples, seed words or nothing, and save the model",
     "parse": "cut a file with a saved or built-in model",
     "suggest": "choose the rows most worth labelling next",
+    "inspect": "show what each field learned; rename and merge fields",
 }
 
 _EXAMPLE = """example:

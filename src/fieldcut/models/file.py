@@ -18,6 +18,7 @@ from fieldcut.atomic import replacing
 from fieldcut.errors import FieldcutError
 from fieldcut.models.cutter import Cutter, Stored
 from fieldcut.models.model import Model
+from fieldcut.models.summary import Summary
 
 # The version covers the tokeniser and the features too, since hashed weights mean nothing without them.
 FORMAT_VERSION = 1
@@ -25,18 +26,23 @@ FORMAT_VERSION = 1
 # Each kind of cutter, as its module in this folder and its class. Only the one that a file names is imported.
 _CUTTERS = {
     "fields": ("fields", "FieldCutter"),
+    "merged": ("merged", "MergedCutter"),
 }
+_SUMMARY = "summary."  # Starts the names of the summary's arrays.
 
 
 def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     """Save `model` atomically. Equal models give equal bytes."""
     stored = model.cutter.stored()
-    arrays = {name: np.ascontiguousarray(array) for name, array in stored.arrays.items()}
+    summary = model.summary.stored() if model.summary else Stored({}, {})
+    named = {**stored.arrays, **{_SUMMARY + name: array for name, array in summary.arrays.items()}}
+    arrays = {name: np.ascontiguousarray(array) for name, array in named.items()}
     header = {
         "version": FORMAT_VERSION,
         "kind": model.cutter.kind,
         "labels": model.labels,
         "settings": stored.settings,
+        "summary": summary.settings,
         "checksum": _checksum(arrays),
     }
     with replacing(path) as file:
@@ -62,6 +68,13 @@ def read_model(path: str | os.PathLike[str]) -> Model:
         raise FieldcutError(f"{path}: the model is damaged ({error}). Copy it again, or learn it again.") from error
 
 
+def cutter_class(kind: str) -> type[Cutter]:
+    """The class of a kind of cutter, or a KeyError."""
+    module, name = _CUTTERS[kind]
+    found: type[Cutter] = getattr(import_module(f"fieldcut.models.{module}"), name)
+    return found
+
+
 def _open(path: Path) -> tuple[str, dict[str, NDArray[Any]]]:
     try:
         with path.open("rb") as raw:
@@ -84,9 +97,11 @@ def _model(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mod
         raise TypeError("its labels are not text")
     if not 1 <= len(labels) <= limits.FIELDS:
         raise ValueError(f"it has {len(labels)} fields")
-    module, name = _CUTTERS[header["kind"]]
-    kind: type[Cutter] = getattr(import_module(f"fieldcut.models.{module}"), name)
-    return Model(tuple(labels), kind.restored(Stored(arrays, header["settings"]), len(labels)))
+    own = {name: array for name, array in arrays.items() if not name.startswith(_SUMMARY)}
+    cutter = cutter_class(header["kind"]).restored(Stored(own, header["settings"]), len(labels))
+    counts = {name.removeprefix(_SUMMARY): array for name, array in arrays.items() if name not in own}
+    summary = Summary.restored(Stored(counts, header["summary"]), len(labels)) if counts else None
+    return Model(tuple(labels), cutter, summary)
 
 
 def _checksum(arrays: Mapping[str, NDArray[Any]]) -> str:

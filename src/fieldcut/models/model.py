@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,6 +15,7 @@ from fieldcut import limits
 from fieldcut.arrays import Offsets, offsets_of
 from fieldcut.errors import FieldcutError
 from fieldcut.models.cutter import Cutter
+from fieldcut.models.summary import Summary
 from fieldcut.records import Cuts, Parsed, Record
 from fieldcut.text.batch import Batch, code_points
 from fieldcut.text.column import Column, as_column
@@ -29,6 +30,7 @@ class Model:
 
     labels: tuple[str, ...]
     cutter: Cutter
+    summary: Summary | None = None  # What `inspect` shows and `drift` compares with
 
     def __repr__(self) -> str:
         return f"<Model: {', '.join(self.labels)}>"
@@ -50,6 +52,12 @@ class Model:
             return Parsed((texts,), self.labels, self.cutter.cut(batch, confidence))[0]
         column = as_column(texts)
         return Parsed(column, self.labels, self._cut(column, confidence, threads or os.cpu_count() or 1))
+
+    def rename(self, names: Mapping[str, str]) -> Model:
+        """A copy with new names for some fields, as in {"3": "author"}. Fields that are given one name are merged."""
+        from fieldcut.models.merged import renamed
+
+        return renamed(self, names)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to `path`, atomically."""

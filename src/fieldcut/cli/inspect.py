@@ -1,0 +1,57 @@
+"""`fieldcut inspect`: what each field learned, and renaming and merging fields."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+import fieldcut
+from fieldcut.atomic import replacing
+from fieldcut.cli.terminal import say
+from fieldcut.errors import FieldcutError
+
+EXAMPLE = "fieldcut inspect refs.fieldcut --rename 3=author --rename 5=author -o named.fieldcut"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file saved by `fieldcut learn`")
+    parser.add_argument(
+        "--rename",
+        metavar="OLD=NEW",
+        type=_pair,
+        nargs="+",
+        action="extend",
+        default=[],
+        help="give a field a new name; fields given one name are merged",
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", help="where the renamed model goes (default: over MODEL), or an .html page"
+    )
+    parser.add_argument("--html", metavar="PAGE", help="also write the report as one self-contained page")
+
+
+def run(args: Namespace) -> None:
+    is_page = args.output is not None and Path(args.output).suffix.lower() in (".html", ".htm")
+    pages = [page for page in (args.html, is_page and args.output) if page]
+    target = args.model if is_page or args.output is None else args.output
+    if {Path(page).resolve() for page in pages} & {Path(args.model).resolve(), Path(target).resolve()}:
+        raise FieldcutError(f"{pages[0]}: the page would overwrite the model. Give it another name.")
+    names = dict(args.rename)
+    if len(names) < len(set(args.rename)):
+        raise FieldcutError("--rename gives one field two names. Give each field one.")
+    model = fieldcut.load(args.model).rename(names)
+    report = fieldcut.inspect(model)
+    for page in pages:
+        with replacing(page) as file:
+            file.write(report.to_html(Path(target).name).encode())
+    if names or target != args.model:
+        model.save(target)
+        say(f"Saved the model as {target}.")
+    print(report)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    old, _, new = (part.strip() for part in text.partition("="))
+    if not old or not new:
+        raise ArgumentTypeError(f"{text!r} is not OLD=NEW, as in 3=author")
+    return old, new

@@ -1,0 +1,156 @@
+"""`drift`: whether the text of a run still looks like the text that the model learned from.
+
+Every measure is a mean over rows of a number from 0 to 1. On the scale 2·arcsin √mean (Cohen's h), such a mean of n
+rows has a standard error of at most about 1/√n, whatever its value, so one rule serves all of them:
+
+    drifted  ⇔  |h(run) − h(learned)|  >  tolerance + SIGMAS · √(1/rows of the run + 1/rows of the summary)
+
+The second term keeps small runs quiet, and the first keeps large runs from reporting differences that do not matter.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldcut.arrays import Bools, Floats, Offsets
+from fieldcut.errors import FieldcutError
+from fieldcut.inspecting import summary_of
+from fieldcut.models.model import Model
+from fieldcut.models.survey import SAMPLE_CHARACTERS, SAMPLE_ROWS, Words, fields_held
+from fieldcut.records import Parsed
+from fieldcut.text.batch import Batch
+from fieldcut.text.column import as_column
+
+SIGMAS = 2.5  # More give fewer false alarms on small runs, and need more rows to see real drift.
+TOLERANCE = 0.2  # Cohen's "small" effect: from 50% to 60%, or from 2% to 6%
+CONFIDENCE_TOLERANCE = 0.5  # Wider, since a model is surer of the text that it learned from than of more of the same.
+TAIL = 0.02  # The share of the learning text that counts as very short, as very long, or as mostly unseen
+THINNING = 32  # Past a sample's worth, one row in this many is measured: more cost less, fewer see finer drift.
+
+_CONFIDENCE = "confidence"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One comparison of a run with the learning text."""
+
+    name: str
+    learned: float
+    found: float
+    drifted: bool
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.found:.0%}, against {self.learned:.0%} when the model learned"
+
+
+@dataclass(frozen=True)
+class Drift:
+    """How a run compares with the learning text. Blank rows are counted, and left out of the measures."""
+
+    rows: int
+    blank: int
+    measures: tuple[Measure, ...]
+
+    @property
+    def reasons(self) -> list[str]:
+        """A line for each way in which the text has drifted."""
+        emptied = ["every row is blank"] if self.blank == self.rows > SIGMAS**2 else []
+        return emptied + [str(measure) for measure in self.measures if measure.drifted]
+
+    @property
+    def drifted(self) -> bool:
+        """Whether there is any reason for alarm."""
+        return bool(self.reasons)
+
+    def to_json(self) -> dict[str, Any]:
+        """The report that `fieldcut parse --report` writes."""
+        return {"drifted": self.drifted, "reasons": self.reasons} | asdict(self)
+
+
+def drift(model: Model, parsed: Parsed | Iterable[Parsed]) -> Drift:
+    """Compare what `model` has parsed, whole or as a stream of parts, with the text that it learned from."""
+    watch = DriftWatch(model)
+    for part in [parsed] if isinstance(parsed, Parsed) else parsed:
+        watch.add(part)
+    return watch.report()
+
+
+class DriftWatch:
+    """Measures a run part by part, in constant memory."""
+
+    def __init__(self, model: Model) -> None:
+        self._labels, self._summary = model.labels, summary_of(model)
+        self._random = np.random.default_rng(0)
+        self._rows = self._blank = self._rows_measured = self._characters_measured = 0
+        # For each measure: Σ weight · value, Σ weight and Σ weight², where a row weighs as many as it stands for.
+        self._sums: dict[str, NDArray[np.float64]] = {}
+
+    def add(self, parsed: Parsed) -> None:
+        """Count in the next part of the run."""
+        if not isinstance(parsed, Parsed) or parsed.labels != self._labels:
+            raise FieldcutError("drift needs what this model has parsed. Give it `model.parse(texts)`.")
+        lengths = as_column(parsed.texts).lengths
+        filled = np.flatnonzero(lengths)
+        self._rows, self._blank = self._rows + len(lengths), self._blank + len(lengths) - len(filled)
+        if not len(filled):
+            return
+        rows = self._sample(filled, int(lengths.sum()))
+        words = Words.of(Batch.of([parsed.texts[row] or "" for row in rows.tolist()]))
+        unseen = words.share(~np.isin(words.hashes, self._summary.familiar), len(rows))
+        holds, confidence = fields_held(parsed.cuts, len(self._labels))[rows], parsed.cuts.record_confidence
+        weight = len(filled) / len(rows)
+        measured = self._measured(holds, lengths[rows], unseen, None if confidence is None else confidence[rows])
+        for name, values in measured.items():
+            sums = weight * np.array([values.sum(), len(rows), weight * len(rows)])
+            self._sums[name] = self._sums.get(name, 0) + sums
+
+    def report(self) -> Drift:
+        """The run so far."""
+        summary = self._summary
+        learned = self._measured(summary.holds, summary.lengths, summary.unseen, summary.confidence)
+        measures = [
+            _compared(name, learned[name], total / weights, rows=weights**2 / squares)
+            for name, (total, weights, squares) in self._sums.items()
+            if len(learned[name])
+        ]
+        return Drift(self._rows, self._blank, tuple(measures))
+
+    def _sample(self, rows: Offsets, characters: int) -> Offsets:
+        wanted = min(1 - self._rows_measured / SAMPLE_ROWS, 1 - self._characters_measured / SAMPLE_CHARACTERS)
+        share = max(1 / THINNING, wanted * min(SAMPLE_ROWS / len(rows), SAMPLE_CHARACTERS / characters))
+        size = min(math.ceil(share * len(rows)), len(rows))
+        self._rows_measured += size
+        self._characters_measured += characters * size // len(rows)
+        return self._random.choice(rows, size, replace=False)
+
+    def _measured(self, holds: Bools, lengths: Offsets, unseen: Floats, confidence: Floats | None) -> dict[str, Any]:
+        """Each measure's value for each row."""
+        shortest, longest = np.quantile(self._summary.lengths, [TAIL, 1 - TAIL])
+        return {
+            **{f"rows with {label}": held for label, held in zip(self._labels, holds.T, strict=True)},
+            "unseen words": unseen,
+            "unusually unfamiliar rows": unseen > np.quantile(self._summary.unseen, 1 - TAIL),
+            "unusually short rows": lengths < shortest,
+            "unusually long rows": lengths > longest,
+            **({} if confidence is None else {_CONFIDENCE: confidence}),
+        }
+
+
+def _compared(name: str, values: NDArray[Any], found: float, rows: float) -> Measure:
+    learned = float(values.mean())
+    rise = _h(found) - _h(learned)
+    # A field may drift either way. Of the others, only less confidence and more of what is unusual are bad news.
+    worse = abs(rise) if name.startswith("rows with ") else -rise if name == _CONFIDENCE else rise
+    tolerance = CONFIDENCE_TOLERANCE if name == _CONFIDENCE else TOLERANCE
+    drifted = worse > tolerance + SIGMAS * math.sqrt(1 / rows + 1 / len(values))
+    return Measure(name, round(learned, 4), round(float(found), 4), drifted)
+
+
+def _h(mean: float) -> float:
+    return 2 * math.asin(math.sqrt(min(mean, 1)))
