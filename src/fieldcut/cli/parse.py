@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from fieldcut.cli import options
+from fieldcut.cli.report import add_report, report, start_watch
 
 EXAMPLE = """fieldcut parse refs.fieldcut refs.txt -o refs.csv
   echo 'was £30, now £19.99' | fieldcut parse money -"""
@@ -12,9 +13,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a saved model, or the built-in `money` or `price`")
     options.add_texts(parser)
     options.add_parsing(parser)
+    add_report(parser)
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
     from fieldcut.cli.output import check_outputs, parse_into
     from fieldcut.formats.files import fitted, open_source
     from fieldcut.formats.opening import same_file
@@ -23,5 +25,8 @@ def run(args: Namespace) -> None:
 
     check_outputs(args, [args.model])
     model = load(args.model)
+    watch = start_watch(args, model)
     source = fitted(open_source(args.texts, options.reading(args)), args.output or "-")
-    parse_into(args, model, parsing_job(source, model.labels, {}, None, same_file(args.texts, args.output or "-")))
+    job = parsing_job(source, model.labels, {}, None, same_file(args.texts, args.output or "-"))
+    parse_into(args, model, job, watch.add if watch else None)
+    return report(args, watch.report()) if watch else 0
