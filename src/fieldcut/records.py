@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -82,13 +83,22 @@ def _from_mapping(data: object, place: str) -> Record:
     if not isinstance(data, Mapping) or not isinstance(data.get("text"), str):
         raise FieldcutError(f'{place}: no text. Write a record as {{"text": "...", "spans": [...]}}.')
     try:
-        spans = tuple(Span(span["start"], span["end"], span["label"]) for span in data.get("spans", ()))
+        spans = tuple(
+            Span(*(_tidied(span[key]) for key in ("start", "end", "label"))) for span in data.get("spans", ())
+        )
     except (KeyError, TypeError, IndexError):
         raise FieldcutError(f'{place}: "spans" must be a list of {{"start": 0, "end": 4, "label": "name"}}.') from None
     unknown = data.get("unknown", ())
     if not isinstance(unknown, list | tuple) or not all(isinstance(label, str) for label in unknown):
         raise FieldcutError(f'{place}: "unknown" must be a list of field names, such as ["year"].')
     return Record(data["text"], spans, data.get("confidence"), bool(data.get("partial")), tuple(unknown))
+
+
+def _tidied(value: Any) -> Any:
+    """An offset or a label, less what exports do to them: 7.0 for 7, outer spaces, accents stored apart."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).strip()
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _check_span(span: Span, text: str, place: str) -> None:

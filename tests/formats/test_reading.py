@@ -143,6 +143,11 @@ def test_a_prediction_is_never_an_example_and_an_empty_list_is_one(saved):
     assert read_examples(saved("a.jsonl", "\n".join(lines))) == [Record("a")]
 
 
+def test_exported_offsets_and_labels_are_tidied(saved):
+    line = '{"text": "ab", "spans": [{"start": 0.0, "end": 1.0, "label": " anne\u0301e "}]}'
+    assert read_examples(saved("a.jsonl", line)) == [Record("ab", (Span(0, 1, "année"),))]
+
+
 def test_a_line_that_is_not_yet_marked_is_no_example(saved):
     with pytest.warns(match="skipped 1 line with nothing marked"):
         assert read_examples(saved("a.txt", "[a](x)\n\nb\n")) == [Record("a", (Span(0, 1, "x"),))]

@@ -93,7 +93,8 @@ def text_column(name: str, header: Sequence[str], rows: Sequence[_Row], column: 
         prose = [at for at in others if _is_prose(cells[at])]
         others = [at for at in prose if not any(_is_cut_from(cells[at], cells[whole]) for whole in prose)]
     if len(others) != 1:
-        raise FieldcutError(f"{name}: which column holds the text? Choose with --column from {listed(header)}.")
+        cause = "which column holds the text?" if rows else "there are no rows to tell the text column by."
+        raise FieldcutError(f"{name}: {cause} Choose with --column from {listed(header)}.")
     return others[0]
 
 
