@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from fieldcut.drifting import drift as drift
     from fieldcut.errors import FieldcutError as FieldcutError
     from fieldcut.errors import FieldcutWarning as FieldcutWarning
+    from fieldcut.evaluating import cross_validate as cross_validate
+    from fieldcut.evaluating import evaluate as evaluate
     from fieldcut.inspecting import inspect as inspect
     from fieldcut.learning import learn as learn
     from fieldcut.loading import load as load
@@ -28,6 +30,8 @@ _HOMES = {
     "Span": "records",
     "drift": "drifting",
     "inspect": "inspecting",
+    "cross_validate": "evaluating",
+    "evaluate": "evaluating",
     "learn": "learning",
     "load": "loading",
     "suggest": "suggesting",

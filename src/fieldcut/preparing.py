@@ -26,13 +26,18 @@ _ALIKE = 0.8  # Two labels this similar may be one label and its typo.
 
 def checked_examples(examples: Iterable[Example]) -> list[Record]:
     """The examples as sound records, less any that is blank."""
+    return [record for record in as_records(examples, "example") if record.text.strip()]
+
+
+def as_records(examples: Iterable[Example], noun: str) -> list[Record]:
+    """Each labelled text as a sound record. Messages call it by `noun` and its number."""
     if isinstance(examples, str | Mapping | Record):
-        raise FieldcutError("examples must be a list, even of one. Write examples=[...].")
+        raise FieldcutError(f"{noun}s must be a list, even of one. Put them in [...].")
     records = []
     for number, example in enumerate(examples, 1):
-        place = f"example {number}"
+        place = f"{noun} {number}"
         records.append(checked(parse_inline(example, place) if isinstance(example, str) else example, place))
-    return [record for record in records if record.text.strip()]
+    return records
 
 
 def checked_seeds(seeds: Mapping[str, Iterable[str]] | None) -> dict[str, tuple[str, ...]]:

@@ -20,6 +20,7 @@ COMMANDS: dict[str, str] = {
     "cut": "learn and parse in one step",
     "learn": "learn from examples, seed words or nothing, and save the model",
     "parse": "cut a file with a saved or built-in model",
+    "evaluate": "score a model on labelled records, or cross-validate",
     "suggest": "choose the rows most worth labelling next",
     "inspect": "show what each field learned; rename and merge fields",
 }

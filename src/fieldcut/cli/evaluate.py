@@ -1,0 +1,143 @@
+"""`fieldcut evaluate`: score a model, or cross-validate a way of learning one."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import fieldcut
+from fieldcut.cli import options
+from fieldcut.cli.terminal import progress_bar
+from fieldcut.display import harmless
+from fieldcut.errors import FieldcutError, counted
+
+if TYPE_CHECKING:
+    from fieldcut.records import Span
+    from fieldcut.scoring import Evaluation, SpanScore
+
+EXAMPLE = """fieldcut evaluate refs.fieldcut gold.jsonl
+  With no model, learn from some of the gold records and score the others:
+    fieldcut evaluate twenty.txt --leave-one-out --texts refs.txt"""
+
+_SHOWN_CHARACTERS, _SHOWN_SPANS = 200, 8  # A long record must not push the table off the screen.
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="a saved or built-in model; none to cross-validate")
+    parser.add_argument("gold", metavar="GOLD", help="records with their fields marked, in any form of --examples")
+    parser.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
+    parser.add_argument("--map", action="store_true", help="name each field after the gold label that it overlaps most")
+    parser.add_argument("--worst", metavar="N", type=int, default=5, help="how many wrong rows to show (default: 5)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    group = parser.add_argument_group("cross-validation")
+    split = group.add_mutually_exclusive_group()
+    split.add_argument("--folds", metavar="N", type=options.count, help="hold out each of N parts of GOLD in turn")
+    split.add_argument("--leave-one-out", action="store_true", help="hold out each record in turn")
+    group.add_argument("--texts", metavar="FILE", help="unlabelled rows to learn from as well")
+    options.add_learning(parser)
+
+
+def run(args: Namespace) -> None:
+    _check_mode(args)
+    evaluation, worst = _evaluation(args), max(args.worst, 0)
+    print(json.dumps(_as_json(evaluation, worst)) if args.json else "\n".join(_report(evaluation, worst)))
+
+
+def _check_mode(args: Namespace) -> None:
+    splits = args.folds or args.leave_one_out
+    learns = args.texts or args.examples or args.seeds or any(options.learning_options(args).values())
+    if args.model is None and not splits:
+        raise FieldcutError("Give a MODEL and then GOLD, or cross-validate on GOLD with --folds N or --leave-one-out.")
+    if args.model is not None and (splits or learns):
+        raise FieldcutError(
+            f"{args.model}: a saved model is scored as it is. To cross-validate, leave it out and give --folds N or "
+            "--leave-one-out; to score it, drop the options for learning."
+        )
+    if splits and args.map:
+        raise FieldcutError("Cross-validation learns the gold labels, so there is nothing to map. Leave out --map.")
+
+
+def _evaluation(args: Namespace) -> Evaluation:
+    from fieldcut.formats.files import read_examples, read_texts
+    from fieldcut.formats.seeds import read_seeds
+
+    columns = None if args.field_columns is None else args.field_columns.split(",")
+    gold, *others = (read_examples(p, column=args.column, field_columns=columns) for p in [args.gold, *args.examples])
+    if not gold:
+        raise FieldcutError(
+            f"{args.gold}: no record has its fields marked. Predictions that nobody checked are not gold."
+        )
+    evaluation: Evaluation
+    if args.model is not None:
+        evaluation = fieldcut.evaluate(fieldcut.load(args.model), gold, map=args.map)
+        return evaluation
+    with progress_bar() as progress:
+        evaluation = fieldcut.cross_validate(
+            gold,
+            read_texts(args.texts, column=args.column) if args.texts else (),
+            folds=args.folds,
+            examples=[example for file in others for example in file],
+            seeds=args.seeds and read_seeds(args.seeds),
+            progress=progress,
+            **options.learning_options(args),
+        )
+    return evaluation
+
+
+def _report(evaluation: Evaluation, worst: int) -> Iterator[str]:
+    rows = [*((harmless(label), score) for label, score in evaluation.fields.items()), ("(all)", evaluation.spans)]
+    width = max(len(label) for label, _ in rows)
+    yield f"{'field':{width}}  precision  recall     F1    gold  predicted"
+    for label, s in rows:
+        yield f"{label:{width}}  {s.precision:9.1f}  {s.recall:6.1f}  {s.f1:5.1f}  {s.gold:6,}  {s.predicted:9,}"
+    yield (
+        f"\n{counted(evaluation.records, 'record')}: {evaluation.record_accuracy:.1f}% with every field right, "
+        f"{evaluation.exact_accuracy:.1f}% to the character. Tokens: {evaluation.token_accuracy:.1f}% right."
+    )
+    if evaluation.mapping:
+        pairs = (f"{label}={name or '(no field)'}" for label, name in evaluation.mapping.items())
+        yield harmless(f"Mapped: {', '.join(pairs)}")
+    for mistake in evaluation.mistakes[:worst]:
+        yield f"\nrecord {mistake.row + 1}: {_short(mistake.text)}"
+        yield from _span_lines("missed", mistake.text, mistake.missed)
+        yield from _span_lines("spurious", mistake.text, mistake.spurious)
+
+
+def _span_lines(fault: str, text: str, spans: Sequence[Span]) -> Iterator[str]:
+    for span in spans[:_SHOWN_SPANS]:
+        yield f"  {fault:8}  [{_short(text[span.start : span.end])}]({harmless(span.label)})"
+    if len(spans) > _SHOWN_SPANS:
+        yield f"  {fault:8}  and {len(spans) - _SHOWN_SPANS:,} more"
+
+
+def _short(text: str) -> str:
+    return harmless(text[:_SHOWN_CHARACTERS]) + "…" * (len(text) > _SHOWN_CHARACTERS)
+
+
+def _as_json(evaluation: Evaluation, worst: int) -> dict[str, Any]:
+    def scores(score: SpanScore) -> dict[str, float]:
+        return {"precision": score.precision, "recall": score.recall, "f1": score.f1, **vars(score)}
+
+    def spans(text: str, listed: Sequence[Span]) -> list[dict[str, Any]]:
+        return [{"start": s.start, "end": s.end, "label": s.label, "text": text[s.start : s.end]} for s in listed]
+
+    return {
+        "records": evaluation.records,
+        "token_accuracy": evaluation.token_accuracy,
+        "record_accuracy": evaluation.record_accuracy,
+        "exact_accuracy": evaluation.exact_accuracy,
+        **scores(evaluation.spans),
+        "fields": {label: scores(score) for label, score in evaluation.fields.items()},
+        "mapping": evaluation.mapping,
+        "worst": [
+            {
+                "record": m.row + 1,
+                "text": m.text,
+                "missed": spans(m.text, m.missed),
+                "spurious": spans(m.text, m.spurious),
+            }
+            for m in evaluation.mistakes[:worst]
+        ],
+    }

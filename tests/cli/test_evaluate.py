@@ -1,0 +1,54 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import fieldcut
+
+pytestmark = pytest.mark.usefixtures("files")
+
+
+@pytest.fixture
+def hmm(run):
+    assert run("learn stock.txt --examples five.txt --method hmm -o hmm.fieldcut").code == 0
+
+
+def test_the_report_has_a_row_for_each_field_and_shows_wrong_rows_harmlessly(run, hmm):
+    Path("gold.txt").write_text("[oak table](town); \x1b[31m\n" + Path("five.txt").read_text("utf-8"), "utf-8")
+    out = run("evaluate hmm.fieldcut gold.txt --worst 1").out
+    assert [line.split()[0] for line in out.splitlines()[:5]] == ["field", "town", "item", "year", "(all)"]
+    assert "record 1: oak table; \\x1b[31m" in out
+    assert "missed    [oak table](town)" in out
+
+
+def test_json_holds_what_the_function_returns(run, hmm):
+    Path("gold.txt").write_text("[oak table](a); [York](b) ([1950](c))\n", "utf-8")
+    report = json.loads(run("evaluate hmm.fieldcut gold.txt --json --map").out)
+    result = fieldcut.evaluate(fieldcut.load("hmm.fieldcut"), ["[oak table](a); [York](b) ([1950](c))"], map=True)
+    assert (report["f1"], report["mapping"]) == (result.f1, {"item": "a", "town": "b", "year": "c"})
+    assert report["fields"]["a"] == {"precision": 100, "recall": 100, "f1": 100, "right": 1, "gold": 1, "predicted": 1}
+
+
+@pytest.mark.parametrize("split", ["--folds 2", "--leave-one-out"])
+def test_cross_validation_takes_the_options_for_learning(run, split):
+    def f1(method):
+        return json.loads(run(f"evaluate five.txt {split} --texts stock.txt --method {method} --json").out)["f1"]
+
+    assert f1("hmm") > 70 > f1("majority")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("five.txt", "Give a MODEL"),
+        ("hmm.fieldcut five.txt --folds 2", "scored as it is"),
+        ("hmm.fieldcut five.txt --method hmm", "scored as it is"),
+        ("five.txt --folds 2 --map", "nothing to map"),
+        ("hmm.fieldcut guesses.jsonl", "not gold"),
+    ],
+)
+def test_a_request_that_makes_no_sense_is_explained(run, hmm, line, message):
+    run("parse hmm.fieldcut stock.txt -o guesses.jsonl")
+    result = run(f"evaluate {line}")
+    assert result.code == 1
+    assert message in result.err
