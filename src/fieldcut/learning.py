@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fieldcut.errors import FieldcutError
+from fieldcut.learners.augmentation import Generator, augmented
 from fieldcut.learners.lesson import Lesson, Progress, quiet
 from fieldcut.models.cutter import Cutter
 from fieldcut.models.model import Model
@@ -26,6 +27,10 @@ from fieldcut.preparing import (
 # Each method's learner, as its module under `learners` and its function. Only the one that is asked for is imported.
 METHODS = {
     "default": ("default.learner", "learn_fields"),
+    "majority": ("published.baselines", "learn_majority"),
+    "cluster": ("published.baselines", "learn_cluster"),
+    "hmm": ("published.hmm", "learn_hmm"),
+    "characters": ("published.characters", "learn_characters"),
 }
 
 
@@ -37,6 +42,8 @@ def learn(
     fields: int | None = None,
     method: str = "default",
     encoder: bool | str | os.PathLike[str] | None = None,
+    augment: int = 0,
+    generators: Mapping[str, Generator] | None = None,
     seed: int = 0,
     progress: Progress = quiet,
     **options: Any,
@@ -45,7 +52,8 @@ def learn(
 
     Say what the fields are with `examples` (records, JSON objects or inline-marked strings), with `seeds` (a few words
     for each field), with both, or with only a number of `fields`. `encoder` is True, or the name or folder of a
-    pretrained model to consult while learning. `options` go to the `method`. Equal arguments give equal models.
+    pretrained model to consult while learning. `augment` adds that many copies of each example, with field values
+    from `generators` or the examples. `options` go to the `method`. Equal arguments give equal models.
     """
     if encoder:
         options["encoder"] = encoder
@@ -58,6 +66,8 @@ def learn(
     if not records and not sample:
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
     warn_of_odd_labels(records, words)
+    if augment or generators:
+        records = augmented(records, augment, generators, int(seed))
     lesson = Lesson(labels, records, sample, words, seed, progress)
     cutter = learner(lesson, **options)
     return Model(labels, cutter, summarise(Model(labels, cutter), sample, records))

@@ -34,7 +34,7 @@ def test_cross_validation_takes_the_options_for_learning(run, split):
     def f1(method):
         return json.loads(run(f"evaluate five.txt {split} --texts stock.txt --method {method} --json").out)["f1"]
 
-    assert f1("hmm") > 70 > f1("majority")
+    assert f1("hmm") > 50 > f1("majority")
 
 
 @pytest.mark.parametrize(

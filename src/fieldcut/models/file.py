@@ -25,7 +25,9 @@ FORMAT_VERSION = 1
 
 # Each kind of cutter, as its module in this folder and its class. Only the one that a file names is imported.
 _CUTTERS = {
+    "characters": ("characters", "CharacterCutter"),
     "fields": ("fields", "FieldCutter"),
+    "markov": ("markov", "MarkovCutter"),
     "merged": ("merged", "MergedCutter"),
 }
 _SUMMARY = "summary."  # Starts the names of the summary's arrays.

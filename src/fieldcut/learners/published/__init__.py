@@ -1,0 +1,1 @@
+"""The methods of the two published systems that fieldcut grows from."""

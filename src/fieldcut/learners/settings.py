@@ -1,0 +1,37 @@
+"""Checks on the options that methods take. A kernel trusts whatever has passed them."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+
+from fieldcut.errors import FieldcutError
+from fieldcut.learners.lesson import Lesson
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse all but one of `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise FieldcutError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")
+
+
+def check_share(name: str, value: object) -> None:
+    """Refuse all but a number strictly between 0 and 1."""
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise FieldcutError(f"{name} is {value!r}. Give a number above 0 and below 1.")
+
+
+def check_positive(name: str, value: object) -> None:
+    """Refuse all but a weight that float32 arithmetic can carry."""
+    if not isinstance(value, Real) or not 1e-4 <= float(value) <= 1e6:
+        raise FieldcutError(f"{name} is {value!r}. Give a number from 0.0001 to 1,000,000.")
+
+
+def check_count(name: str, value: object, least: int, most: int) -> None:
+    """Refuse all but a whole number from `least` to `most`."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise FieldcutError(f"{name} is {value!r}. Give a whole number from {least:,} to {most:,}.")
+
+
+def refuse_seeds(lesson: Lesson, method: str) -> None:
+    """Refuse seed words, which `method` would otherwise ignore."""
+    if lesson.seeds:
+        raise FieldcutError(f"The {method} method cannot use seed words. Leave them out, or use the default method.")
