@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from fieldcut.errors import FieldcutWarning as FieldcutWarning
     from fieldcut.evaluating import cross_validate as cross_validate
     from fieldcut.evaluating import evaluate as evaluate
+    from fieldcut.formats.convert import convert as convert
     from fieldcut.inspecting import inspect as inspect
     from fieldcut.learning import learn as learn
     from fieldcut.loading import load as load
@@ -32,6 +33,7 @@ _HOMES = {
     "inspect": "inspecting",
     "cross_validate": "evaluating",
     "evaluate": "evaluating",
+    "convert": "formats.convert",
     "learn": "learning",
     "load": "loading",
     "suggest": "suggesting",

@@ -50,6 +50,17 @@ class Record:
     unknown: tuple[str, ...] = ()
     error: str | None = None
 
+    def pieces(self) -> Iterator[tuple[str, str | None]]:
+        """The whole text, as each field with its label and each stretch between fields with None."""
+        done = 0
+        for span in self.spans:
+            if done < span.start:
+                yield self.text[done : span.start], None
+            yield self.text[span.start : span.end], span.label
+            done = span.end
+        if done < len(self.text):
+            yield self.text[done:], None
+
     def _repr_html_(self) -> str:
         from fieldcut.markup import record_html
 

@@ -23,6 +23,7 @@ COMMANDS: dict[str, str] = {
     "evaluate": "score a model on labelled records, or cross-validate",
     "suggest": "choose the rows most worth labelling next",
     "inspect": "show what each field learned; rename and merge fields",
+    "convert": "convert examples between label formats",
 }
 
 _EXAMPLE = """example:

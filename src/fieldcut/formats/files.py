@@ -33,6 +33,10 @@ READERS = {
     ".xlsx": "excel",
     ".xlsm": "excel",
     ".parquet": "parquet",
+    ".conll": "labels.conll",
+    ".iob": "labels.conll",
+    ".bio": "labels.conll",
+    ".xml": "labels.tags",
 }
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 WRITERS = (".jsonl", ".ndjson", ".txt", *TABLES)
@@ -178,5 +182,7 @@ def _read(file: Input, module: str, reading: Reading) -> Source:
         raise FieldcutError(f"{file.name}: a text file has no columns. Leave out --column, or name the file .csv.")
     if module != "lines" and reading.records is not None:
         raise FieldcutError(f"{file.name}: each row is a record already. Leave out --records, which is for text files.")
-    source: Source = getattr(import_module(f"fieldcut.formats.{module}"), f"read_{module}")(file, reading)
+    source: Source = getattr(import_module(f"fieldcut.formats.{module}"), f"read_{module.split('.')[-1]}")(
+        file, reading
+    )
     return source

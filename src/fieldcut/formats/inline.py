@@ -35,12 +35,10 @@ def parse_inline(line: str, place: str = "example") -> Record:
 
 def to_inline(record: Record) -> str:
     """The line that `parse_inline` reads back as `record`."""
-    parts, done = [], 0
-    for span in sorted(record.spans, key=lambda span: span.start):
-        before, inside = record.text[done : span.start], record.text[span.start : span.end]
-        parts.append(f"{_escaped(before)}[{_escaped(inside)}]({_escaped_name(span.label)})")
-        done = span.end
-    parts.append(_escaped(record.text[done:]))
+    parts = [
+        _escaped(text) if label is None else f"[{_escaped(text)}]({_escaped_name(label)})"
+        for text, label in record.pieces()
+    ]
     parts += [f" []({_escaped_name(label)}?)" for label in record.unknown]
     return "".join(parts) + (" [](?)" if record.partial else "")
 

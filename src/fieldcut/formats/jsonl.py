@@ -16,6 +16,7 @@ from fieldcut import limits
 from fieldcut.arrays import Floats, owners
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, cell_text, listed
+from fieldcut.formats.labels.exports import Annotations, with_text
 from fieldcut.formats.opening import Input, write_text
 from fieldcut.formats.source import Reading, Result, Rows, Source, chunked
 from fieldcut.records import Parsed, Record, Values, checked
@@ -51,18 +52,20 @@ def read_jsonl(file: Input, reading: Reading) -> Source:
             yield Rows(first, [data[key] for data in objects], objects=objects, done=file.done())
 
     def marked() -> dict[int, Record]:
-        examples, guesses = {}, 0
+        examples, guesses, annotations = {}, 0, Annotations()
         for row, (place, data, _) in enumerate(_objects(file, key)):
             if data.get("spans") is not None and data[key] is not None:
                 if data.get("confidence") is None:
                     examples[row] = checked({**data, "text": data[key]}, f"{file.name}, {place}")
                 else:
                     guesses += 1
+            if row not in examples:
+                annotations.add(row, data, data[key], f"{file.name}, {place}")
         if guesses:
             skipped = counted(guesses, "prediction")
             message = f'{file.name}: did not learn from {skipped}. To accept one, delete its "confidence".'
             warnings.warn(message, FieldcutWarning, stacklevel=2)
-        return examples
+        return dict(sorted((examples | annotations.examples()).items()))
 
     return Source(file.name, "json", chunks, file.keep, header=(key,), marked=marked)
 
@@ -133,7 +136,7 @@ def _objects(file: Input, key: str) -> Iterator[tuple[str, dict[str, Any], int]]
         data = {key: data} if data is None or isinstance(data, str) else data
         if not isinstance(data, dict):
             raise FieldcutError(f'{file.name}, {place}: not a record. Write each one as {{"text": "..."}}.')
-        if key not in data:
+        if key not in data and key not in (data := with_text(data, key)):
             raise NoSuchColumn(
                 f"{file.name}, {place}: no key is called {key!r}; it has {listed(list(data)) or 'none'}. "
                 "Name the key that holds the text with --column, and give it to every record."

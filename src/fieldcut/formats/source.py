@@ -112,3 +112,10 @@ def chunked(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[int,
 def text_rows(texts: Iterable[str], done: Callable[[], float] = float) -> Iterator[Rows]:
     """The chunks of a source that holds nothing but its texts."""
     return (Rows(first, chunk, [chunk], done=done()) for first, chunk in chunked(texts, len))
+
+
+def labelled_source(name: str, rows: Sequence[Record | str]) -> Source:
+    """A source that has been read whole, as examples and unlabelled texts."""
+    texts = [row if isinstance(row, str) else row.text for row in rows]
+    examples = {at: row for at, row in enumerate(rows) if isinstance(row, Record)}
+    return Source(name, "text", lambda: text_rows(texts), marked=examples.copy)
