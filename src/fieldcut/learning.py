@@ -40,6 +40,9 @@ def learn(
     examples: Iterable[Example] = (),
     seeds: Mapping[str, Iterable[str]] | None = None,
     fields: int | None = None,
+    types: Mapping[str, str] | None = None,
+    one: Iterable[str] = (),
+    locale: str | None = None,
     method: str = "default",
     encoder: bool | str | os.PathLike[str] | None = None,
     augment: int = 0,
@@ -54,6 +57,7 @@ def learn(
     for each field), with both, or with only a number of `fields`. `encoder` is True, or the name or folder of a
     pretrained model to consult while learning. `augment` adds that many copies of each example, with field values
     from `generators` or the examples. `options` go to the `method`. Equal arguments give equal models.
+    `types`, `one` and `locale` turn fields into values, as in `Model.typed`.
     """
     if encoder:
         options["encoder"] = encoder
@@ -62,6 +66,11 @@ def learn(
         raise FieldcutError(f"seed is {seed!r}. Give a whole number, 0 or more.")
     records, words, column = checked_examples(examples), checked_seeds(seeds), column_of(texts)
     labels = field_labels(records, words, fields)
+    schema = None
+    if types or one or locale is not None:
+        from fieldcut.values.schema import Schema
+
+        schema = Schema().amended(labels, types, one, locale)
     sample = [str(column[row]) for row in sample_rows(column, np.random.default_rng(seed)).tolist()]
     if not records and not sample:
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
@@ -70,7 +79,7 @@ def learn(
         records = augmented(records, augment, generators, int(seed))
     lesson = Lesson(labels, records, sample, words, seed, progress)
     cutter = learner(lesson, **options)
-    return Model(labels, cutter, summarise(Model(labels, cutter), sample, records))
+    return Model(labels, cutter, summarise(Model(labels, cutter), sample, records), schema)
 
 
 def _learner(method: str, options: Iterable[str]) -> Callable[..., Cutter]:

@@ -12,3 +12,5 @@ NESTING = 100  # JSON arrays and objects inside one another.
 KEYS = 10_000  # Distinct JSON keys that become the columns of a table.
 WORKBOOK_BYTES = 250_000_000  # Once unpacked.
 SHEET_CELLS = 10_000_000  # From A1 to a sheet's last cell.
+VALUE_DIGITS = 24  # before the decimal mark; a longer number is left unread
+VALUE_DECIMALS = 12

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from fieldcut.errors import FieldcutWarning
 from fieldcut.formats.source import Result, Rows
 from fieldcut.jobs import Job
 from fieldcut.models.model import Model
-from fieldcut.records import Cuts, Parsed, Record, Span
+from fieldcut.records import Cuts, Parsed, Record, Span, Values
 from fieldcut.text.column import as_column
 
 # The rows kept for review. More find more errors, and are less likely to be read.
@@ -136,4 +137,10 @@ def _with_examples(model: Model, parsed: Parsed, own: Mapping[int, Record]) -> P
     record_confidence = cuts.record_confidence.copy()
     record_confidence[list(records)] = [record.confidence for record in records.values()]
     offsets = offsets_of(np.bincount(rows, minlength=len(parsed)))
-    return replace(parsed, cuts=Cuts(offsets, starts, ends, labels, confidences, record_confidence))
+    values = parsed.values
+    if model.schema is not None and values is not None:
+        read = [*compress(zip(values.amounts, values.currencies, strict=True), kept.tolist())]
+        read += [model.schema.value_of(records[row].text, parsed.labels[k], a, b) for row, a, b, k, _ in added]
+        read = [read[at] for at in np.argsort(rows, kind="stable").tolist()]
+        values = Values(values.types, [amount for amount, _ in read], [codes for _, codes in read])
+    return replace(parsed, cuts=Cuts(offsets, starts, ends, labels, confidences, record_confidence), values=values)

@@ -32,13 +32,16 @@ def gather(args: Namespace, output: str | None = None) -> Material:
         raise FieldcutError("Standard input can stand for only one file. Name the others.")
     columns = None if args.field_columns is None else [name for name in args.field_columns.split(",") if name.strip()]
     seeds = None if args.seeds is None else read_seeds(args.seeds)
+    types, locale = dict(args.type), args.locale
     examples = [
-        example for path in args.examples for example in read_examples(path, column=args.column, field_columns=columns)
+        example
+        for path in args.examples
+        for example in read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
     ]
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
     if args.examples and columns and not {name.strip() for name in columns} & set(source.header):
         columns = None  # They are the columns of the examples.
-    job = learning_job(source, examples, seeds or (), columns)
+    job = learning_job(source, examples, seeds or (), columns, types, locale)
     if job.filling.fields:
         names = listed([source.header[at] for at in job.filling.fields.values()])
         say(f"Field columns: {names}, with {counted(len(job.marked), 'row')} filled in or checked.")

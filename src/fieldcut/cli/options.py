@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING, Any
 
 from fieldcut.cli.methods import add_methods, method_options
+from fieldcut.cli.values import add_types, type_options
 
 if TYPE_CHECKING:
     from fieldcut.formats.source import Reading
@@ -59,12 +60,19 @@ def add_learning(parser: ArgumentParser) -> None:
         help="learn with a pretrained encoder: the default one, or a name or folder",
     )
     group.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
+    add_types(parser)
     add_methods(parser)
 
 
 def learning_options(args: Namespace) -> dict[str, Any]:
     """The keyword arguments of `fieldcut.learn` that need no file to be read."""
-    return {"fields": args.fields, "encoder": args.encoder, "seed": args.seed, **method_options(args)}
+    return {
+        "fields": args.fields,
+        "encoder": args.encoder,
+        "seed": args.seed,
+        **method_options(args),
+        **type_options(args),
+    }
 
 
 def add_parsing(parser: ArgumentParser) -> None:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from fieldcut.cli import options
 from fieldcut.cli.report import add_report, report, start_watch
+from fieldcut.cli.values import add_types, type_options
 
 EXAMPLE = """fieldcut parse refs.fieldcut refs.txt -o refs.csv
   echo 'was £30, now £19.99' | fieldcut parse money -"""
@@ -13,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a saved model, or the built-in `money` or `price`")
     options.add_texts(parser)
     options.add_parsing(parser)
+    add_types(parser)
     add_report(parser)
 
 
@@ -24,9 +26,10 @@ def run(args: Namespace) -> int:
     from fieldcut.loading import load
 
     check_outputs(args, [args.model])
-    model = load(args.model)
+    model = load(args.model).typed(**type_options(args))
+    locale = model.schema.locale if model.schema else None
     watch = start_watch(args, model)
     source = fitted(open_source(args.texts, options.reading(args)), args.output or "-")
-    job = parsing_job(source, model.labels, {}, None, same_file(args.texts, args.output or "-"))
+    job = parsing_job(source, model.labels, model.types, locale, same_file(args.texts, args.output or "-"))
     parse_into(args, model, job, watch.add if watch else None)
     return report(args, watch.report()) if watch else 0

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,8 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
         "summary": summary.settings,
         "checksum": _checksum(arrays),
     }
+    if model.schema:
+        header["schema"] = asdict(model.schema)
     with replacing(path) as file:
         file.write(safetensors.numpy.save(arrays, metadata={"fieldcut": json.dumps(header, sort_keys=True)}))
 
@@ -99,11 +102,16 @@ def _model(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Mod
         raise TypeError("its labels are not text")
     if not 1 <= len(labels) <= limits.FIELDS:
         raise ValueError(f"it has {len(labels)} fields")
+    schema = None
+    if "schema" in header:
+        from fieldcut.values.schema import Schema
+
+        schema = Schema.restored(header["schema"], labels)
     own = {name: array for name, array in arrays.items() if not name.startswith(_SUMMARY)}
     cutter = cutter_class(header["kind"]).restored(Stored(own, header["settings"]), len(labels))
     counts = {name.removeprefix(_SUMMARY): array for name, array in arrays.items() if name not in own}
     summary = Summary.restored(Stored(counts, header["summary"]), len(labels)) if counts else None
-    return Model(tuple(labels), cutter, summary)
+    return Model(tuple(labels), cutter, summary, schema)
 
 
 def _checksum(arrays: Mapping[str, NDArray[Any]]) -> str:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from fieldcut.records import Cuts, Parsed, Record
 from fieldcut.text.batch import Batch, code_points
 from fieldcut.text.column import Column, as_column
 
+if TYPE_CHECKING:
+    from fieldcut.values.schema import Schema
+
 # Characters in one kernel call: more spreads its overhead, fewer stay in cache and share out evenly among threads.
 BATCH_CHARACTERS = 1 << 16
 
@@ -31,27 +34,63 @@ class Model:
     labels: tuple[str, ...]
     cutter: Cutter
     summary: Summary | None = None  # What `inspect` shows and `drift` compares with
+    schema: Schema | None = None  # Without one, the code that reads values is never imported.
 
     def __repr__(self) -> str:
         return f"<Model: {', '.join(self.labels)}>"
 
+    @property
+    def types(self) -> Mapping[str, str]:
+        """For each typed field: "money", "number" or "year"."""
+        return self.schema.types if self.schema else {}
+
+    def typed(
+        self, types: Mapping[str, str] | None = None, one: Iterable[str] = (), locale: str | None = None
+    ) -> Model:
+        """This model, also reading the fields in `types` as values and keeping one span of each field in `one`."""
+        if not types and not one and locale is None:
+            return self
+        from fieldcut.values.schema import Schema
+
+        return replace(self, schema=(self.schema or Schema()).amended(self.labels, types, one, locale))
+
     @overload
-    def parse(self, texts: str, *, confidence: bool = True, threads: int | None = None) -> Record: ...  # type: ignore[overload-overlap]
+    def parse(  # type: ignore[overload-overlap]
+        self, texts: str, *, confidence: bool = True, threads: int | None = None, locale: str | None = None
+    ) -> Record: ...
     @overload
-    def parse(self, texts: Iterable[str | None], *, confidence: bool = True, threads: int | None = None) -> Parsed: ...
     def parse(
-        self, texts: str | Iterable[str | None], *, confidence: bool = True, threads: int | None = None
+        self,
+        texts: Iterable[str | None],
+        *,
+        confidence: bool = True,
+        threads: int | None = None,
+        locale: str | None = None,
+    ) -> Parsed: ...
+    def parse(
+        self,
+        texts: str | Iterable[str | None],
+        *,
+        confidence: bool = True,
+        threads: int | None = None,
+        locale: str | None = None,
     ) -> Record | Parsed:
-        """Cut one string into a record, or many into one record each. `threads` defaults to all cores."""
+        """Cut one string into a record, or many into one record each. `threads` defaults to all cores.
+
+        `locale`, such as "de" or "en_CA", settles what "1,250" and "$" mean in typed fields.
+        """
+        if locale is not None:
+            return self.typed(locale=locale).parse(texts, confidence=confidence, threads=threads)
         if threads is not None and threads < 1:
             raise FieldcutError(f"threads is {threads}. Give 1 or more, or leave it out to use every core.")
+        weighed = confidence or bool(self.schema and self.schema.one)
         if isinstance(texts, str):
             if len(texts) > limits.RECORD_CHARACTERS:
                 return self.parse([texts], confidence=confidence)[0]
             batch = Batch(code_points(texts), np.array((0, len(texts)), np.int64))
-            return Parsed((texts,), self.labels, self.cutter.cut(batch, confidence))[0]
+            return self._parsed((texts,), self.cutter.cut(batch, weighed), confidence)[0]
         column = as_column(texts)
-        return Parsed(column, self.labels, self._cut(column, confidence, threads or os.cpu_count() or 1))
+        return self._parsed(column, self._cut(column, weighed, threads or os.cpu_count() or 1), confidence)
 
     def rename(self, names: Mapping[str, str]) -> Model:
         """A copy with new names for some fields, as in {"3": "author"}. Fields that are given one name are merged."""
@@ -64,6 +103,14 @@ class Model:
         from fieldcut.models.file import write_model
 
         write_model(self, path)
+
+    def _parsed(self, texts: Sequence[str | None], cuts: Cuts, confidence: bool) -> Parsed:
+        if self.schema is None:
+            return Parsed(texts, self.labels, cuts)
+        cuts, values = self.schema.read(texts[:], self.labels, cuts)
+        if not confidence:
+            cuts = cuts._replace(span_confidence=None, record_confidence=None)
+        return Parsed(texts, self.labels, cuts, values)
 
     def _cut(self, column: Column, confidence: bool, threads: int) -> Cuts:
         def cut(rows: tuple[int, int]) -> Cuts:

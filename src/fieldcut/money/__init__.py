@@ -1,0 +1,1 @@
+"""The built-in `money` and `price` models, and the generated text that is all they learn from."""

@@ -1,0 +1,63 @@
+"""The currency that stands before or after a number, and the ISO codes that it allows."""
+
+import re
+
+from fieldcut.values.conventions import Conventions
+from fieldcut.values.lexicon import Unit, lexicon, matches
+from fieldcut.values.site import Site
+
+_WORD_ENDING = re.compile(r"[\d'’.][a-z]+ ")  # "it's $5" and "2br $900" are not in Singapore and Brazil.
+_LONGEST_LEAD = 24  # Characters of a symbol or name that leads a number, with the gap after it
+
+
+def unit_before(site: Site, at: int) -> tuple[Unit, int] | None:
+    """The currency that ends at `at` or a gap before it, and its start."""
+    backwards = site.text[max(site.floor, at - _LONGEST_LEAD) : at][::-1]
+    for unit, near, far in matches(lexicon().before, backwards, 0):
+        start = at - far
+        ends_a_word = " " in unit.form and start > site.floor and _WORD_ENDING.match(site.text, start - 1)
+        if not ends_a_word and _is_meant(site, unit, start, at - near, touches=not near):
+            return unit, start
+    return None
+
+
+def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
+    """The currency that starts at `at` or a gap after it, and its end."""
+    text = site.text
+    for unit, start, end in matches(lexicon().after, text, at):
+        leads_the_next = " " in text[at:end] and text[end : end + 1].isdecimal()  # "3 $5 vouchers"
+        if not leads_the_next and _is_meant(site, unit, start, end, touches=start == at):
+            ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end
+            return unit, end - ends_a_sentence
+    return None
+
+
+def codes_of(unit: Unit, conventions: Conventions) -> tuple[str, ...]:
+    """The codes that `unit` allows in a locale."""
+    if not conventions.language:
+        return unit.codes
+    codes = unit.codes if unit.power else conventions.symbols.get(unit.form, unit.codes)
+    return tuple(code for code in codes if code in conventions.tender) or codes
+
+
+def agreed(first: Unit, second: Unit) -> Unit | None:
+    """The currency that two units name together, as in "$20 CAD", if they agree."""
+    codes = tuple(code for code in first.codes if code in second.codes)
+    return first._replace(form="", codes=codes) if codes else None
+
+
+def _is_meant(site: Site, unit: Unit, start: int, end: int, touches: bool) -> bool:
+    """Whether a form that could be something else is a currency here."""
+    if not unit.weak and " " not in unit.form:
+        return True
+    written = site.text[start:end]
+    inside = start < site.end and site.start < end
+    if " " in written and ("$" in written or "£" in written):  # "send us $5", "A $5 bill"
+        letters = written.strip("$£ ")
+        begins = start + written.index(letters)
+        return (site.start <= begins < site.end and written != "a $") or (len(letters) > 1 and letters.isupper())
+    if not unit.weak or unit.form in site.conventions.symbols:
+        return True
+    if unit.power < 0:  # "50p"
+        return written.islower() and (touches or inside)
+    return (touches or inside) and not (len(written) <= 3 and written.isascii() and written.islower())

@@ -1,0 +1,53 @@
+"""The value of a quantity, once it is settled whether "1,250" is over a thousand or under two."""
+
+from decimal import Decimal
+
+from fieldcut import limits
+from fieldcut.values.lexicon import lexicon
+from fieldcut.values.numerals import EXACT, decimal_mark_near, decimal_marks, scaled, value_of
+from fieldcut.values.quantities import Quantity
+from fieldcut.values.site import Site
+
+
+def total_of(
+    site: Site, quantity: Quantity, currencies: tuple[str, ...], money: bool
+) -> tuple[Decimal | None, str, bool]:
+    """The quantity's value or None, the decimal mark that it was read with, and whether another reading remains."""
+    total, mark, doubtful = None, "", False
+    for figure, power in quantity.terms if quantity.readable else ():
+        if isinstance(figure, str):
+            marks = decimal_marks(figure, site.conventions.group_size) if len(figure) <= 2 * limits.VALUE_DIGITS else ()
+            if not marks:
+                return None, "", False
+            mark = marks[-1]
+            if len(marks) > 1:
+                is_decimal, doubtful = _is_decimal(site, quantity, figure, mark, currencies, money)
+                mark = mark if is_decimal else ""
+            figure = value_of(figure, mark)
+        value = scaled(figure, power) if power else figure
+        total = value if total is None else EXACT.add(total, value)
+    return total, mark, doubtful
+
+
+def _is_decimal(
+    site: Site, quantity: Quantity, numeral: str, mark: str, currencies: tuple[str, ...], money: bool
+) -> tuple[bool, bool]:
+    """Whether the one mark of a numeral such as "1,250" is its decimal mark, and whether that is in doubt.
+
+    The first evidence stands: the locale, the currency, the rest of the record, the scale word's language, habit.
+    """
+    mark = {"．": ".", "，": ","}.get(mark, mark)
+    if site.conventions.decimal:
+        return mark == site.conventions.decimal, False
+    known = lexicon()
+    home = known.decimals.get(currencies[0], "") if currencies else ""
+    if home and mark != home and not (quantity.scale and mark == "."):
+        return False, False
+    if shown := decimal_mark_near(site.text, quantity.start):
+        return mark == shown, False
+    if quantity.scale:
+        return mark == (quantity.scale.decimal or "."), home != (quantity.scale.decimal or ".")
+    if currencies and currencies[0] in known.thousandths:
+        return True, home != mark
+    # Prices rarely have three decimals, and those that do, as of fuel or shares, are not padded with a zero.
+    return mark == "." and (not money or (home == "." and not numeral.endswith("0"))), True

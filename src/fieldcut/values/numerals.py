@@ -1,0 +1,119 @@
+"""Numbers in digits: where one starts and ends, and which of its marks is the decimal mark."""
+
+import re
+from decimal import Context, Decimal
+from functools import lru_cache
+
+from fieldcut import limits
+from fieldcut.values.site import Site
+
+EXACT = Context(prec=4 * limits.VALUE_DIGITS)  # Arithmetic must not depend on the caller's decimal context.
+SMALLEST = Decimal(f"1e-{limits.VALUE_DECIMALS}")
+
+_EITHER = ".,．，"  # Marks that part decimals in some locales and groups in others
+_DECIMAL_ONLY = "٫"
+_FIXED_SPACES = "\u00a0\u2009\u202f"
+_GROUP_ONLY = "'’`´٬،⹁"
+_MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES
+
+_MARK = re.compile(r"(\D+)")
+_TIGHT = re.compile(rf"[.,]?\d+(?:[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]\d+|[{_FIXED_SPACES}]\d\d+)*")
+_SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
+_SPLIT_DECIMALS = re.compile(r"[.,] \d\d(?![.,/:]?\d)|, 000(?!\d)")
+_GROUPS_BEFORE = re.compile(r"(?<![\d.,/:])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} $")
+_PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
+_PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
+_NEARBY = (
+    300  # Characters searched each way for a numeral that shows the marks: more would make long records quadratic.
+)
+
+
+def numeral_around(site: Site, digit: int) -> tuple[int, int]:
+    """The start and end of the numeral that holds the digit at `digit`."""
+    text, start = site.text, digit
+    floor = max(site.floor, digit - 4 * limits.VALUE_DIGITS)
+    while start > floor and (
+        text[start - 1].isdecimal() or (text[start - 1] in _MARKS and start - 1 > floor and text[start - 2].isdecimal())
+    ):
+        start -= 1
+    before = text[max(floor, start - 2) : start]
+    if before[-1:] == "." and (before == "." or before[0] in " (-−$€£"):
+        start -= 1
+    elif before[-1:] == " " and before[0].isdecimal():
+        groups = _GROUPS_BEFORE.search(text, floor, start)
+        if groups and (end := numeral_end(site, groups.start())) > digit:
+            return groups.start(), end
+    end = numeral_end(site, start)
+    return (start, end) if end > digit else (digit, numeral_end(site, digit))
+
+
+def numeral_end(site: Site, start: int) -> int:
+    """The end of the numeral at `start`. A plain space may also part two numbers, so crossing one takes evidence."""
+    text = site.text
+    tight = _TIGHT.match(text, start)
+    end = tight.end() if tight else start
+    if " " not in text[end : end + 2]:
+        return end
+    if spaced := _SPACED.match(text, start):
+        inside = site.start <= start and end + 1 < site.end
+        unmistakable = text[end + 1] == "0" or spaced[0].count(" ") > 1 or "," in spaced[0]
+        if inside or unmistakable or site.conventions.groups_by_spaces:
+            return spaced.end()
+    split = _SPLIT_DECIMALS.match(text, end)
+    return split.end() if split and split.end() <= site.end else end
+
+
+def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
+    """Each decimal mark under which `numeral` is well formed, where "" is none: two for "1,250", none for "1,2,3"."""
+    if numeral.isdecimal():
+        return ("",)
+    parts = _MARK.split(numeral)
+    groups, marks = parts[::2], [mark[0] for mark in parts[1::2]]
+    last = marks[-1]
+    whole = ("",) if last != _DECIMAL_ONLY and _is_grouped(groups, marks, group_size) else ()
+    if last in _EITHER + _DECIMAL_ONLY and last not in marks[:-1] and _is_grouped(groups[:-1], marks[:-1], group_size):
+        return (*whole, last)
+    return whole
+
+
+def value_of(numeral: str, mark: str) -> Decimal:
+    """The value of a well-formed numeral whose decimal mark is `mark`."""
+    return Decimal(numeral if numeral.isdecimal() else numeral.translate(_plain_marks(mark)))
+
+
+def decimal_mark_near(text: str, at: int) -> str:
+    """The decimal mark that the numerals around `at` plainly use, or "" if they show none or both."""
+    window = max(0, at - _NEARBY), at + _NEARBY
+    shown = set(_PLAINLY_DECIMAL.findall(text, *window))
+    shown.update("." if group == "," else "," for group in _PLAINLY_GROUPED.findall(text, *window))
+    return shown.pop() if len(shown) == 1 else ""
+
+
+def scaled(value: Decimal, power: int) -> Decimal:
+    """value × 10^power, written without an exponent or the zeros that scaling leaves after the mark."""
+    value = EXACT.scaleb(value, power)
+    if power > 0 and value.adjusted() < limits.VALUE_DIGITS:
+        return Decimal(int(value)) if value == int(value) else EXACT.normalize(value)
+    return value
+
+
+def bounded(value: Decimal) -> Decimal | None:
+    """`value`, unless it has more digits than a value may."""
+    fits = value.adjusted() < limits.VALUE_DIGITS and len(f"{value:f}".partition(".")[2]) <= limits.VALUE_DECIMALS
+    return value if fits else None
+
+
+def _is_grouped(groups: list[str], marks: list[str], size: int) -> bool:
+    """Whether digits are in one piece, in groups of `size`, or in lakhs and crores."""
+    if not marks:
+        return True
+    first, *middle, last = groups
+    if len({" " if mark.isspace() else mark for mark in marks}) > 1 or not 1 <= len(first) <= 3 or not int(first[0]):
+        return False
+    sizes = set(map(len, middle))
+    return len(last) in (3, size) and (sizes <= {len(last)} or (sizes == {2} and len(first) <= 2))
+
+
+@lru_cache(maxsize=8)
+def _plain_marks(decimal: str) -> dict[int, str | None]:
+    return {ord(mark): "." if mark == decimal else None for mark in _MARKS + " "}

@@ -1,0 +1,122 @@
+"""Numbers in English, German, French and Spanish words. text2num reads the whole ones; fractions are read here."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+from text_to_num import text2num
+
+from fieldcut.values.lexicon import lexicon, matches
+from fieldcut.values.numerals import EXACT, SMALLEST
+from fieldcut.values.site import Site
+
+LANGUAGES = ("en", "de", "fr", "es")
+WORD = re.compile(r"[^\W\d_]+")
+
+_LONGEST = 8  # Words in a number below a scale word: "neuf cent quatre vingt dix neuf" has six.
+_NEXT_WORD = re.compile(r"(?:\s{1,3}|-)?([^\W\d_]{1,80})\b")
+_JOINERS = frozenset({"and", "et", "und", "y"})
+_HUNDREDS = frozenset({"hundred", "hundert", "cent", "cents"})
+_ARTICLES = frozenset({"a", "an", "eine", "einen", "einem", "einer"})
+# Spellings that text2num does not take
+_RESPELLED = {"veintiún": "veintiuno", "veintiun": "veintiuno", "veintidos": "veintidós", "veintitres": "veintitrés"}
+_NOT_NUMBERS = frozenset({"o", "hundreds", "thousands", "millions", "billions", "cientos", "miles"})
+_PARTS = {
+    **dict.fromkeys(("half", "halb", "halbe", "halben", "demi", "demie", "medio", "media"), 2),
+    **dict.fromkeys(("third", "thirds", "drittel", "tiers", "tercio", "tercios"), 3),
+    **dict.fromkeys(("quarter", "quarters", "viertel", "quart", "quarts", "cuarto", "cuartos"), 4),
+}
+_PART = re.compile(rf"[\s-]?({'|'.join(_PARTS)})\b(?: (?:of|de)\b)?(?:[ -]an?\b)?", re.IGNORECASE)
+_AND_A_HALF = re.compile(r"[ -](?:and[ -]a[ -]half|et demie?|y medi[oa]|(?:und )?einhalb)\b", re.IGNORECASE)
+_GERMAN_HALVES = re.compile(r"anderthalb\b|([^\W\d_]{3,20}?)(?:und)?einhalb\b", re.IGNORECASE)
+_POINT = re.compile(r" (?:point|komma|virgule|coma|punto) ", re.IGNORECASE)
+_FRACTION = re.compile(r" ?([¼-¾⅐-⅞])|[ -]?(\d{1,3}) ?[/⁄] ?(\d{1,3})(?![\d/])")
+HALF = Decimal("0.5")
+
+
+def spelled(site: Site, at: int) -> tuple[Decimal, int] | None:
+    """The number that is spelled from `at` up to any scale word, and its end."""
+    text = site.text
+    if halves := _GERMAN_HALVES.match(text, at):
+        units = _whole((halves[1] or "ein").lower())
+        return None if units is None else (EXACT.add(units, HALF), halves.end())
+    count, end = _whole_at(site, at) or (None, at)
+    if (part := _PART.match(text, end)) and part[1].lower() in _PARTS:
+        return ratio(count or 1, _PARTS[part[1].lower()]), part.end()
+    if count is None:
+        return None
+    if half := and_a_half(text, end):
+        return EXACT.add(count, HALF), half
+    decimals = ""
+    if point := _POINT.match(text, end):
+        at = point.end()
+        while len(decimals) < _LONGEST and (digits := _whole_at(site, at, longest=1 if decimals else _LONGEST)):
+            decimals += str(digits[0])
+            at = end = digits[1]
+    return Decimal(f"{count}.{decimals}"), end
+
+
+def and_a_half(text: str, at: int) -> int | None:
+    """The end of "and a half" at `at`."""
+    half = _AND_A_HALF.match(text, at)
+    return half.end() if half else None
+
+
+def fraction(text: str, at: int) -> tuple[Decimal, int] | None:
+    """The value of "½" or "1/2" at `at`, and its end."""
+    found = _FRACTION.match(text, at)
+    if not found:
+        return None
+    above, below = map(int, unicodedata.normalize("NFKC", found[1]).split("⁄") if found[1] else found.group(2, 3))
+    return (ratio(above, below), found.end()) if below else None
+
+
+def ratio(above: int, below: int) -> Decimal:
+    """above / below, rounded if it has more decimals than a value may."""
+    value = EXACT.divide(above, below)
+    return value if value == (rounded := EXACT.quantize(value, SMALLEST)) else rounded
+
+
+def _whole_at(site: Site, at: int, longest: int = _LONGEST) -> tuple[int, int] | None:
+    """The longest run of words from `at` that spells a whole number, and its end."""
+    text, words, ends = site.text, list[str](), list[int]()
+    while len(words) < longest and (found := _NEXT_WORD.match(text, at)):
+        word = _RESPELLED.get(found[1].lower(), found[1].lower())
+        if not words and word in _ARTICLES:
+            return _counted_by_article(site, found.end())
+        is_scale = word not in _HUNDREDS and word in site.conventions.scales
+        if is_scale or word in _NOT_NUMBERS or (word not in _JOINERS and _whole(word) is None):
+            break
+        words.append(word)
+        ends.append(at := found.end())
+    if words[-1:] in (["cent"], ["cents"]) and not _is_counted(site, at):
+        words.pop()  # "Deux cents euros" is two hundred, but "deux cents" alone is small change.
+    for count in range(len(words), 0, -1):
+        splits_a_hundred = count < len(words) and words[count] in _HUNDREDS  # "one hundred and two | hundred"
+        if not splits_a_hundred and (value := _whole(" ".join(words[:count]))) is not None:
+            return value, ends[count - 1]
+    return None
+
+
+def _counted_by_article(site: Site, at: int) -> tuple[int, int] | None:
+    """ "A" is a number only in the likes of "a hundred", "a half", "a million" and "a dollar"."""
+    word = _NEXT_WORD.match(site.text, at)
+    if word and word[1].lower() == "hundred":
+        return _whole_at(site, at)
+    return (1, at) if word and len(word[1]) > 2 and (word[1].lower() in _PARTS or _is_counted(site, at)) else None
+
+
+def _is_counted(site: Site, at: int) -> bool:
+    """Whether a scale word or a currency follows `at`."""
+    return bool(matches(site.conventions.scales, site.text, at) or matches(lexicon().after, site.text, at))
+
+
+@lru_cache(maxsize=4096)
+def _whole(words: str) -> int | None:
+    for language in LANGUAGES:
+        try:
+            return int(text2num(words, language))
+        except ValueError:
+            continue
+    return None
