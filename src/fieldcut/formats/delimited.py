@@ -83,7 +83,10 @@ def write_delimited(
 
 
 def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
-    if not set(map(type, cells)) <= {str, type(None)}:
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds <= {int, float}:
+        return cells
+    if kinds != {str}:
         cells = list(map(cell_text, cells))
     return [f"'{cell}" if cell and cell[0] in _FORMULA_STARTS and _FORMULA.match(cell) else cell for cell in cells]
 

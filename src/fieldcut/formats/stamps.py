@@ -7,7 +7,7 @@ The stamp column's own name lists the columns that fieldcut fills: `fieldcut: it
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from zlib import crc32
 
 from fieldcut.formats.repeats import join_values, split_values
@@ -21,6 +21,11 @@ _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")
 def stamp_of(cells: Iterable[str | None]) -> str:
     """The stamp of some cells. It starts with a letter, so that no spreadsheet takes it for a number."""
     return "g%08x" % crc32("\x1f".join([cell or "" for cell in cells]).encode("utf-8", "backslashreplace"))  # noqa: UP031
+
+
+def partial_stamp(cells: Mapping[int, str | None]) -> str:
+    """The stamp of a row in which only these fields are guesses. It lists them, as `g1a2b3c4d ?2 ?5` does."""
+    return stamp_of(cells.values()) + "".join(f" ?{k + 1}" for k in cells)
 
 
 def stamp_title(fields: Sequence[str], derived: Sequence[str]) -> str:
@@ -42,7 +47,7 @@ def stamped_columns(header: Sequence[str]) -> set[str]:
 
 
 def read_stamp(cell: str, fields: int) -> tuple[str | None, Sequence[int]]:
-    """A stamp's checksum, and which of the `fields` it covers: all, unless it lists some, as `g1a2b3c4d ?2 ?5` does."""
+    """A stamp's checksum, and which of the `fields` it covers."""
     if not (found := _STAMP.match(cell)):
         return None, ()
     listed = [int(number) - 1 for number in found[2].split("?")[1:]]

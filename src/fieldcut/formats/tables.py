@@ -9,6 +9,7 @@ from itertools import chain
 from typing import IO, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fieldcut.formats.delimited import Dialect, write_delimited
 from fieldcut.formats.filling import Filling
@@ -17,7 +18,7 @@ from fieldcut.formats.locate import Filled
 from fieldcut.formats.parquet import input_schema, write_parquet
 from fieldcut.formats.repeats import UNKNOWN
 from fieldcut.formats.source import Changes, Result, Source
-from fieldcut.formats.stamps import TICK, base_name, free_name, stamp_of, stamp_title
+from fieldcut.formats.stamps import TICK, base_name, free_name, partial_stamp, stamp_of, stamp_title
 from fieldcut.records import Record
 
 
@@ -100,36 +101,29 @@ def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes,
     """One chunk of the output."""
     rows, table = result.rows, result.parsed.to_arrow()
     blank = [None] * len(rows.texts)
-    columns = [*rows.columns, *[blank] * (len(layout.header) - len(rows.columns))]
-    if layout.tick is None or layout.stamp is None:
-        for name, at in layout.places.items():
-            columns[at] = table[name]
-        return columns
-    if suffix != ".parquet":
-        columns[: len(rows.columns)] = map(rows.cells, range(len(rows.columns)))
+    given = rows.columns if suffix == ".parquet" else map(rows.cells, range(len(rows.columns)))
+    columns = [*given, *[blank] * (len(layout.header) - len(rows.columns))]
     old = replace(rows, columns=list(columns))
     for at in filling.derived:
         columns[at] = blank
     for name, at in layout.places.items():
-        columns[at] = _python_cells(table[name], name == table.column_names[-1])
-    fields = list(layout.fields.values())
-    for at in set(fields) - set(layout.places.values()):  # Fields that this model does not know stay as they are.
+        columns[at] = table[name] if layout.stamp is None else _python_cells(table[name])
+    if layout.tick is None or layout.stamp is None:
+        return columns
+    for at in set(layout.fields.values()) - set(layout.places.values()):  # Fields that this model does not know.
         columns[at] = list(map(cell_text, old.cells(at)))
-    before = [old.cells(at) for at in fields]
+    before, after = [old.cells(at) for at in layout.fields.values()], [columns[at] for at in layout.fields.values()]
     if filling.stamp is not None:
-        _compare(before, [columns[at] for at in fields], old.cells(filling.stamp), result.own, changes)
-    stamps: list[str | None] = list(map(stamp_of, zip(*(columns[at] for at in fields), strict=True)))
-    ticks: list[Any] = (
-        [None] * len(stamps) if filling.stamp is None else [cell or None for cell in old.cells(layout.tick)]
-    )
+        _compare(before, after, old.cells(filling.stamp), result.own, changes)
+    stamps: list[str | None] = list(map(stamp_of, zip(*after, strict=True)))
+    ticks = [cell or None for cell in old.cells(layout.tick)]
     for row, example in result.own.items():
         typed = filling.typed.get(rows.first + row)
         guessed = _guessed(layout.fields, example, result.parsed[row], typed)
         for k, label in enumerate(layout.fields):
             if k not in guessed and typed is not None and label in typed.cells:
-                columns[fields[k]][row] = before[k][row]
-        checksum = stamp_of(cell_text(columns[fields[k]][row]) for k in guessed)
-        stamps[row] = checksum + "".join(f" ?{k + 1}" for k in guessed) if guessed else None
+                after[k][row] = before[k][row]
+        stamps[row] = partial_stamp({k: after[k][row] for k in guessed}) if guessed else None
         ticks[row] = None if guessed else ticks[row] or "yes"
     for row, reason in result.refused.items():
         stamps[row] = f"{stamps[row]} error: {reason}"
@@ -147,10 +141,10 @@ def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: F
     return [k for k, label in enumerate(labels) if label in unsure or label in added]
 
 
-def _python_cells(column: pa.ChunkedArray, is_confidence: bool) -> list[Any]:
+def _python_cells(column: pa.ChunkedArray) -> list[Any]:
+    if column.type == pa.float32():  # Only a confidence is, and three places of it are plenty.
+        column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
     cells: list[Any] = column.to_pylist()
-    if is_confidence and column.type == pa.float32():
-        return [None if cell is None else round(cell, 3) for cell in cells]
     if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
         return [None if cell is None else Decimal(format(cell, "f").rstrip("0")) for cell in cells]
     return cells
