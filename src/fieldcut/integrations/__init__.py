@@ -1,0 +1,1 @@
+"""Thin edges to other systems. Each needs its own optional extra."""

@@ -1,0 +1,58 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import fieldcut
+from fieldcut.integrations import spark
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TEXTS = [*(EXAMPLES / "citations.txt").read_text("utf-8").splitlines(), None, "", "🚲 日本語, 1998."]
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    sql = pytest.importorskip("pyspark.sql", reason="needs the spark extra")
+    if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
+        pytest.skip("Spark needs Java")
+    settings = {
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.host": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "50",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("PYTHONPATH", str(Path(fieldcut.__file__).parents[1]))
+        with sql.SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
+            yield session
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fieldcut.learn(TEXTS, examples=(EXAMPLES / "five.txt").read_text("utf-8").splitlines())
+
+
+def test_spark_returns_exactly_what_one_process_does(session, model):
+    frame = session.createDataFrame(list(enumerate(TEXTS)), "id long, raw string")
+    assert frame.rdd.getNumPartitions() == 2
+    rows = [row.asDict() for row in spark.parse(model, frame, "raw").collect()]
+    expected = model.parse(TEXTS).to_arrow().to_pylist()
+    assert rows == [{"id": at, "raw": TEXTS[at], **fields} for at, fields in enumerate(expected)]
+    assert sum(row["year"] is not None for row in rows) > len(rows) / 2
+
+
+def test_a_column_that_is_named_like_a_field_is_kept(session, model):
+    frame = session.createDataFrame([("007", TEXTS[0])], "Year string, raw string")
+    (row,) = spark.parse(model, frame, "raw", confidence=False).collect()
+    assert row["Year"] == "007"
+    assert row[2:] == tuple(model.parse(TEXTS[:1], confidence=False).to_arrow().to_pylist()[0].values())
+
+
+def test_a_column_that_is_not_text_is_refused_before_any_job_runs(session, model):
+    with pytest.raises(fieldcut.FieldcutError, match="raw"):
+        spark.parse(model, session.createDataFrame([], "id long, raw string"), "id")
