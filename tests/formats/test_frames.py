@@ -130,10 +130,10 @@ def test_a_lone_surrogate_does_not_stop_the_table():
     assert MODEL.parse(pd.Series(["\ud800,b"], index=[5], dtype=object)).to_pandas().loc[5, "z"] == "\ufffd | b"
 
 
-def test_a_field_named_confidence_keeps_its_column_and_merged_fields_share_one():
+def test_a_field_named_confidence_keeps_its_column():
     parsed = MODEL.parse(["ab,abc,a"])
-    table = Parsed(parsed.texts, ("confidence", "y", "confidence"), parsed.cuts).to_arrow()
-    assert table.to_pylist() == [{"confidence": "ab | a", "y": "abc", "confidence_": 0.5}]
+    table = Parsed(parsed.texts, ("confidence", "y", "z"), parsed.cuts).to_arrow()
+    assert table.to_pylist() == [{"confidence": "ab", "y": "abc", "z": "a", "confidence_": 0.5}]
 
 
 @pytest.mark.parametrize(

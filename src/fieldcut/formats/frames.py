@@ -61,11 +61,10 @@ def _unused(name: str, taken: tuple[str, ...]) -> str:
 
 
 def _spans_by_label(parsed: Parsed) -> dict[str, Offsets]:
-    """The indices of each label's spans, in order. Fields that were merged share a label."""
-    labels = list(dict.fromkeys(parsed.labels))
-    keys = np.array([labels.index(label) for label in parsed.labels], np.uint16)[parsed.cuts.fields]
-    order = np.argsort(keys, kind="stable")  # For 16-bit keys, a radix sort.
-    return dict(zip(labels, np.split(order, np.cumsum(np.bincount(keys, minlength=len(labels)))[:-1]), strict=True))
+    """The indices of each label's spans, in order."""
+    fields, labels = parsed.cuts.fields, parsed.labels
+    order = np.argsort(fields.astype(np.uint16), kind="stable")  # For 16-bit keys, a radix sort.
+    return dict(zip(labels, np.split(order, np.cumsum(np.bincount(fields, minlength=len(labels)))[:-1]), strict=True))
 
 
 def _typed(values: Values, kind: str, spans: Offsets, counts: Offsets) -> dict[str, pa.Array]:
