@@ -66,6 +66,6 @@ def learn_from(args: Namespace, material: Material) -> Model:
         model: Model = fieldcut.learn(
             material.texts, examples=examples, seeds=material.seeds, progress=progress, **options.learning_options(args)
         )
-    if fit := getattr(model.cutter, "fit", None):
+    if (fit := getattr(model.cutter, "fit", None)) and fit.converged:  # Otherwise it has warned.
         say(str(fit))
     return model

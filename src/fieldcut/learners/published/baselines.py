@@ -24,7 +24,8 @@ def learn_majority(lesson: Lesson) -> MarkovCutter:
     As an HMM: a record starts in a field by that share and never leaves it, and words tell nothing.
     """
     refuse_seeds(lesson, "majority")
-    allowed = Corpus.of(lesson).allowed
+    examples = Corpus.of(lesson).examples
+    allowed = examples.allowed[examples.cases]
     fields = allowed.shape[1]
     shares = normalised(allowed[allowed.sum(1) == 1].sum(0) + TRANSITION_SMOOTHING)
     tables = Tables(shares, np.eye(fields), np.ones((1, fields)))

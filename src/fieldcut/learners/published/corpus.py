@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,17 @@ from fieldcut.text.tokens import Tokens, tokenise
 
 # Unlabelled words seen fewer times than this share one symbol with unseen words, and so teach it where those occur.
 LEAST_COUNT = 2
+# So do all but this many words. More would grow every table for words that are seen too seldom to tell much.
+MOST_WORDS = 50_000
+
+
+class Clamped(NamedTuple):
+    """The examples' tokens. Those with the same symbol and the same allowed fields are one case."""
+
+    cases: Ints  # (tokens,)
+    offsets: Offsets
+    symbols: Offsets  # (cases,)
+    allowed: Bools  # (cases, fields)
 
 
 @dataclass(frozen=True)
@@ -25,9 +37,7 @@ class Corpus:
     vocabulary: Hashes  # (words,) sorted; the symbol `words` stands for any other word
     symbols: Ints  # (tokens,) of the unlabelled texts
     offsets: Offsets
-    example_symbols: Ints  # (example tokens,)
-    example_offsets: Offsets
-    allowed: Bools  # (example tokens, fields)
+    examples: Clamped
 
     @staticmethod
     def of(lesson: Lesson, listed: Collection[str] = ()) -> Corpus:
@@ -36,22 +46,26 @@ class Corpus:
         examples = tokenise(Batch.of([example.text for example in lesson.examples]))
         if not len(texts.words) + len(examples.words):
             raise FieldcutError("There is no text to learn from. Give some rows that are not blank.")
-        words, counts = np.unique(texts.words, return_counts=True)
-        vocabulary = np.unique(np.concatenate([words[counts >= LEAST_COUNT], examples.words, _words(listed)]))
-        unlabelled, labelled = symbols_of(texts.words, vocabulary), symbols_of(examples.words, vocabulary)
-        return Corpus(vocabulary, unlabelled, texts.offsets, labelled, examples.offsets, _allowed(lesson, examples))
+        kept = [_commonest(texts.words, LEAST_COUNT), _commonest(examples.words, 1), _words(listed)]
+        vocabulary = np.unique(np.concatenate(kept))
+        clamped = _clamped(lesson, examples, symbols_of(examples.words, vocabulary))
+        return Corpus(vocabulary, symbols_of(texts.words, vocabulary), texts.offsets, clamped)
 
     @property
     def fields(self) -> int:
-        return int(self.allowed.shape[1])
+        return int(self.examples.allowed.shape[1])
 
     @property
     def tokens(self) -> int:
-        return len(self.symbols) + len(self.example_symbols)
+        return len(self.symbols) + len(self.examples.cases)
+
+    @property
+    def records(self) -> int:
+        return len(self.offsets) + len(self.examples.offsets) - 2
 
     def frequencies(self) -> Doubles:
         """How often each symbol occurs."""
-        symbols = np.concatenate([self.symbols, self.example_symbols])
+        symbols = np.concatenate([self.symbols, self.examples.symbols[self.examples.cases]])
         return np.bincount(symbols, minlength=len(self.vocabulary) + 1).astype(np.float64)
 
     def among(self, listed: Collection[str]) -> Bools:
@@ -72,21 +86,27 @@ def token_list(name: str, tokens: Collection[str]) -> tuple[str, ...]:
     return listed
 
 
+def _commonest(tokens: Hashes, least: int) -> Hashes:
+    words, counts = np.unique(tokens, return_counts=True)
+    return words[np.argsort(-counts, kind="stable")[: min(MOST_WORDS, np.count_nonzero(counts >= least))]]
+
+
 def _words(listed: Collection[str]) -> Hashes:
     return tokenise(Batch.of(list(listed))).words
 
 
-def _allowed(lesson: Lesson, tokens: Tokens) -> Bools:
+def _clamped(lesson: Lesson, tokens: Tokens, symbols: Ints) -> Clamped:
     """A token is in the first span that it overlaps; unmarked, it is in no field or in one that is left open."""
     gap = len(lesson.labels)
-    allowed = np.zeros((len(tokens.words), gap + 1), bool)
-    needs_gap = False
+    choices = {frozenset([k]): k for k in range(gap + 1)}  # Each set of allowed fields, numbered.
+    chosen = np.empty(len(symbols), np.int64)
     for example, first, stop in zip(lesson.examples, tokens.offsets[:-1], tokens.offsets[1:], strict=True):
-        own, starts, ends = allowed[first:stop], tokens.starts[first:stop], tokens.ends[first:stop]
-        left_open = [example.partial or label in example.unknown for label in lesson.labels]
-        own[:] = [*left_open, True]
+        own, starts, ends = chosen[first:stop], tokens.starts[first:stop], tokens.ends[first:stop]
+        left_open = (k for k, label in enumerate(lesson.labels) if example.partial or label in example.unknown)
+        own[:] = choices.setdefault(frozenset([*left_open, gap]), len(choices))
         for span in reversed(example.spans):
             inside = slice(np.searchsorted(ends, span.start, "right"), np.searchsorted(starts, span.end))
-            own[inside] = np.arange(gap + 1) == lesson.labels.index(span.label)
-        needs_gap |= not any(left_open) and bool(own[:, gap].any())
-    return allowed if needs_gap else allowed[:, :gap]
+            own[inside] = lesson.labels.index(span.label)
+    allowed = np.array([[k in choice for k in range(gap + (gap in chosen))] for choice in choices])
+    pairs, cases = np.unique(chosen + len(choices) * symbols.astype(np.int64), return_inverse=True)
+    return Clamped(cases.astype(np.int32), tokens.offsets, pairs // len(choices), allowed[pairs % len(choices)])

@@ -10,7 +10,7 @@ from fieldcut.arrays import Doubles, Ints
 from fieldcut.errors import FieldcutWarning
 from fieldcut.lattice.markov import Chain, Tables, expect, widened
 from fieldcut.learners.lesson import Lesson
-from fieldcut.learners.published.corpus import Corpus
+from fieldcut.learners.published.corpus import Clamped, Corpus
 from fieldcut.learners.settings import check_count, check_share
 from fieldcut.models.markov import Fit, MarkovCutter
 
@@ -48,7 +48,7 @@ def fit_by_em(estimate: Estimate, corpus: Corpus, lesson: Lesson, passes: int, t
     tables = estimate.tables()
     owners = np.arange(len(tables.start), dtype=np.int32) % corpus.fields
     if lesson.examples:
-        estimate = estimate.maximised(_expect_examples(Chain.of(tables), corpus, owners)[1])
+        estimate = estimate.maximised(_expect_examples(Chain.of(tables), corpus.examples, owners)[1])
     history: list[float] = []
     while True:
         lesson.progress("EM", len(history) / passes)
@@ -83,16 +83,15 @@ def normalised(counts: Doubles, axis: int = 0) -> Doubles:
 
 def _expect_all(chain: Chain, corpus: Corpus, owners: Ints, transitions: bool) -> tuple[float, Tables]:
     log_likelihood, counts = expect(chain, corpus.symbols, corpus.offsets, transitions)
-    if not len(corpus.example_symbols):
+    if not len(corpus.examples.cases):
         return log_likelihood, counts
-    labelled, more = _expect_examples(chain, corpus, owners)
+    labelled, more = _expect_examples(chain, corpus.examples, owners)
     return log_likelihood + labelled, Tables(*map(np.add, counts, more))
 
 
-def _expect_examples(chain: Chain, corpus: Corpus, owners: Ints) -> tuple[float, Tables]:
-    """Each example token becomes a symbol of its own, which only the states of its allowed fields emit."""
-    symbols = corpus.example_symbols
-    clamped = chain._replace(emissions=chain.emissions[symbols] * widened(corpus.allowed[:, owners]))
-    log_likelihood, counts = expect(clamped, np.arange(len(symbols), dtype=np.int32), corpus.example_offsets)
-    by_word = [np.bincount(symbols, posteriors, len(chain.emissions)) for posteriors in counts.emissions.T]
+def _expect_examples(chain: Chain, examples: Clamped, owners: Ints) -> tuple[float, Tables]:
+    """Each case is a symbol of its own, which only the states of its allowed fields emit."""
+    emissions = chain.emissions[examples.symbols] * widened(examples.allowed[:, owners])
+    log_likelihood, counts = expect(chain._replace(emissions=emissions), examples.cases, examples.offsets)
+    by_word = [np.bincount(examples.symbols, posteriors, len(chain.emissions)) for posteriors in counts.emissions.T]
     return log_likelihood, counts._replace(emissions=np.stack(by_word, axis=1))

@@ -70,8 +70,7 @@ def learn_hmm(
 
 def _usual_stay(corpus: Corpus) -> float:
     """A field lasts about 1 / (1 − σ) tokens; this σ fits each field into an average record once."""
-    records = len(corpus.offsets) + len(corpus.example_offsets) - 2
-    return max(LEAST_STAY, 1 - corpus.fields * records / corpus.tokens)
+    return max(LEAST_STAY, 1 - corpus.fields * corpus.records / corpus.tokens)
 
 
 def _order(corpus: Corpus, transitions: str, stay: float, stickiness: float) -> tuple[Distribution, Distribution]:
