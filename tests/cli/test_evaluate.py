@@ -23,7 +23,7 @@ def test_the_report_has_a_row_for_each_field_and_shows_wrong_rows_harmlessly(run
 
 def test_json_holds_what_the_function_returns(run, hmm):
     Path("gold.txt").write_text("[oak table](a); [York](b) ([1950](c))\n", "utf-8")
-    report = json.loads(run("evaluate hmm.fieldcut gold.txt --json --map").out)
+    report = json.loads(run("evaluate hmm.fieldcut --json gold.txt --map").out)
     result = fieldcut.evaluate(fieldcut.load("hmm.fieldcut"), ["[oak table](a); [York](b) ([1950](c))"], map=True)
     assert (report["f1"], report["mapping"]) == (result.f1, {"item": "a", "town": "b", "year": "c"})
     assert report["fields"]["a"] == {"precision": 100, "recall": 100, "f1": 100, "right": 1, "gold": 1, "predicted": 1}

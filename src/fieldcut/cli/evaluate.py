@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-import fieldcut
 from fieldcut.cli import options
+from fieldcut.cli.methods import method_options
 from fieldcut.cli.terminal import progress_bar
+from fieldcut.cli.values import type_options
 from fieldcut.display import harmless
 from fieldcut.errors import FieldcutError, counted
 
 if TYPE_CHECKING:
-    from fieldcut.records import Span
+    from fieldcut.records import Record, Span
     from fieldcut.scoring import Evaluation, SpanScore
 
 EXAMPLE = """fieldcut evaluate refs.fieldcut gold.jsonl
@@ -25,8 +26,10 @@ _SHOWN_CHARACTERS, _SHOWN_SPANS = 200, 8  # A long record must not push the tabl
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", nargs="?", help="a saved or built-in model; none to cross-validate")
-    parser.add_argument("gold", metavar="GOLD", help="records with their fields marked, in any form of --examples")
+    parser.usage = "%(prog)s MODEL GOLD [options]\n       %(prog)s GOLD (--folds N | --leave-one-out) [options]"
+    parser.add_argument("model", metavar="MODEL", help="a saved or built-in model; leave it out to cross-validate")
+    gold = parser.add_argument("gold", metavar="GOLD", help="records with their fields marked, as for --examples")
+    gold.required = False  # With nargs="?", no option could stand between the two paths.
     parser.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
     parser.add_argument("--map", action="store_true", help="name each field after the gold label that it overlaps most")
     parser.add_argument("--worst", metavar="N", type=int, default=5, help="how many wrong rows to show (default: 5)")
@@ -40,14 +43,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    if args.gold is None:
+        args.model, args.gold = None, args.model
     _check_mode(args)
-    evaluation, worst = _evaluation(args), max(args.worst, 0)
+    evaluation = _cross_validated(args) if args.model is None else _evaluated(args)
+    worst = max(args.worst, 0)
     print(json.dumps(_as_json(evaluation, worst)) if args.json else "\n".join(_report(evaluation, worst)))
 
 
 def _check_mode(args: Namespace) -> None:
     splits = args.folds or args.leave_one_out
-    learns = args.texts or args.examples or args.seeds or any(options.learning_options(args).values())
+    learns = args.texts or args.examples or args.seeds or args.fields or args.encoder or method_options(args)
     if args.model is None and not splits:
         raise FieldcutError("Give a MODEL and then GOLD, or cross-validate on GOLD with --folds N or --leave-one-out.")
     if args.model is not None and (splits or learns):
@@ -59,22 +65,23 @@ def _check_mode(args: Namespace) -> None:
         raise FieldcutError("Cross-validation learns the gold labels, so there is nothing to map. Leave out --map.")
 
 
-def _evaluation(args: Namespace) -> Evaluation:
-    from fieldcut.formats.files import read_examples, read_texts
+def _evaluated(args: Namespace) -> Evaluation:
+    from fieldcut.evaluating import evaluate
+    from fieldcut.loading import load
+
+    model = load(args.model).typed(**type_options(args))
+    gold = _labelled(args.gold, args, model.types, model.schema.locale if model.schema else None)
+    return evaluate(model, gold, map=args.map)
+
+
+def _cross_validated(args: Namespace) -> Evaluation:
+    from fieldcut.evaluating import cross_validate
+    from fieldcut.formats.files import read_texts
     from fieldcut.formats.seeds import read_seeds
 
-    columns = None if args.field_columns is None else args.field_columns.split(",")
-    gold, *others = (read_examples(p, column=args.column, field_columns=columns) for p in [args.gold, *args.examples])
-    if not gold:
-        raise FieldcutError(
-            f"{args.gold}: no record has its fields marked. Predictions that nobody checked are not gold."
-        )
-    evaluation: Evaluation
-    if args.model is not None:
-        evaluation = fieldcut.evaluate(fieldcut.load(args.model), gold, map=args.map)
-        return evaluation
+    gold, *others = (_labelled(path, args, dict(args.type), args.locale) for path in [args.gold, *args.examples])
     with progress_bar() as progress:
-        evaluation = fieldcut.cross_validate(
+        return cross_validate(
             gold,
             read_texts(args.texts, column=args.column) if args.texts else (),
             folds=args.folds,
@@ -83,7 +90,16 @@ def _evaluation(args: Namespace) -> Evaluation:
             progress=progress,
             **options.learning_options(args),
         )
-    return evaluation
+
+
+def _labelled(path: str, args: Namespace, types: Mapping[str, str], locale: str | None) -> list[Record]:
+    from fieldcut.formats.files import read_examples
+
+    columns = args.field_columns and [name for name in args.field_columns.split(",") if name.strip()]
+    records = read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
+    if not records:
+        raise FieldcutError(f"{path}: no record has its fields marked. Predictions that nobody checked are not gold.")
+    return records
 
 
 def _report(evaluation: Evaluation, worst: int) -> Iterator[str]:
