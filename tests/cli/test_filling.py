@@ -126,6 +126,14 @@ def test_notes_and_full_columns_are_not_fields(run, save, table, rows, stock):
     result = run("cut in.csv --column raw -o done.csv")
     assert "Field columns: 'item', 'town', 'year'," in result.err and "did not take 'notes'" in result.err
     assert table("done.csv")[30]["notes"] == "ring back"
+    with pytest.warns(match="did not take 'notes'|55 rows of unchecked guesses"):
+        assert len(read_examples("done.csv", column="raw")) == 5
+
+
+def test_a_slip_in_a_field_that_one_example_has_is_an_error(run, save, rows):
+    rows[0].append("colour"), rows[2].append("mauve")
+    save("in.csv", rows)
+    assert "cell F3" in run("cut in.csv -o done.csv").err
 
 
 def test_field_columns_can_be_named(run, save, table, rows):

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,17 +22,31 @@ def stopping_promptly() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    finished = threading.Event()
+    asked, finished = threading.Event(), threading.Event()
     bell, ear = socket.socketpair()
     bell.setblocking(False)
     threading.Thread(target=_watch, args=(ear, finished), daemon=True).start()
-    handler, wakeup = signal.signal(signal.SIGTERM, signal.default_int_handler), signal.set_wakeup_fd(bell.fileno())
+
+    def stop(*_: object) -> None:
+        asked.set()
+        sys.unraisablehook = lambda _: None  # The compiler's callbacks would print the interrupt and carry on.
+        raise KeyboardInterrupt
+
+    heeded = [number for number in _STOPS if signal.getsignal(number) != signal.SIG_IGN]
+    handlers = {number: signal.signal(number, stop) for number in heeded}
+    wakeup, hook = signal.set_wakeup_fd(bell.fileno()), sys.unraisablehook
     try:
         yield
+    except Exception:
+        if asked.is_set():  # Some libraries turn an interrupt into an error of their own.
+            raise KeyboardInterrupt from None
+        raise
     finally:
         finished.set()
         signal.set_wakeup_fd(wakeup)
-        signal.signal(signal.SIGTERM, handler)
+        sys.unraisablehook = hook
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         bell.close()
 
 

@@ -96,7 +96,7 @@ def _unguarded(cells: Sequence[str]) -> list[str]:
 
 
 def _dialect(file: Input, column: str | None) -> Dialect:
-    """The dialect that finds `column`, parts the header, and gives most rows its width. The extension settles a tie."""
+    """The dialect that finds `column`, parts the header, and fits most rows under it. The extension settles a tie."""
     signed = file.rewound().peek(3).startswith(b"\xef\xbb\xbf")
     lines = list(islice(file.lines(), HEAD_ROWS))
 
@@ -109,7 +109,7 @@ def _dialect(file: Input, column: str | None) -> Dialect:
         if not any(rows):
             return False, False, 0, 0
         width, widths = len(rows[at]), [len(row) for row in rows[at:] if row]
-        share = widths.count(width) / sum(map(bool, rows))
+        share = sum(min(2, width) <= each <= width for each in widths) / sum(map(bool, rows))
         is_named = column is not None and folded(column) in map(folded, rows[at])
         return is_named, width > 1 and (at == 0 or (len(widths) > 1 and share >= 0.5)), share, width
 

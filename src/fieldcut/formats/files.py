@@ -96,7 +96,12 @@ def read_examples(
 
 def typed_examples(filling: Filling, types: Mapping[str, str] | None, locale: str | None) -> dict[int, Record]:
     """The example in each row that a person has filled in."""
-    return dict(zip(filling.typed, locate(list(filling.typed.values()), types or {}, locale), strict=True))
+    try:
+        return dict(zip(filling.typed, locate(list(filling.typed.values()), types, locale), strict=True))
+    except FieldcutError as error:
+        raise FieldcutError(
+            f"{error} If the column is not a field, list those that are with --field-columns."
+        ) from None
 
 
 def output_suffix(path: PathLike, default: str = ".jsonl") -> str:

@@ -59,6 +59,7 @@ def find_filling(
     stamp, guessed, derived = _earlier_run(
         source, [at for at, name in enumerate(names) if name in labels or not labels]
     )
+    few = few or stamp is not None  # Beside guesses, a full column is the table's own data.
     ours = stamped_columns(header)
     free = [at for at, title in enumerate(header) if at != source.column and title.strip() and title not in ours]
     free = [at for at in free if new_fields or names[at] in labels]
@@ -136,24 +137,25 @@ def _are_predictions(source: Source, cells: Mapping[int, _Cells]) -> bool:
 
 
 def _from_the_text(source: Source, likely: Mapping[int, _Cells], kinds: Sequence[str | None], few: bool) -> list[int]:
-    """The columns whose values are mostly in the text, less any that is mostly filled where the others are not."""
+    """The columns whose values are mostly in the text, less any that is mostly filled where the others are not.
+
+    Among `few` rows, a column that is filled only where those are is a field too, though its values have slips.
+    """
 
     def is_found(at: int) -> bool:
         known = [pair for pair in islice(likely[at].values(), FEW_ROWS) if cell_text(pair[0]).strip() != UNKNOWN]
         return 2 * sum(occurs(cell, text, kinds[at]) for cell, text in known) >= len(known)
 
     taken = list(filter(is_found, likely))
-    company = Counter(row for at in taken for row in likely[at])
-    together = [at for at in taken if 2 * sum(company[row] > 1 for row in likely[at]) >= len(likely[at])]
-    taken = together if few and len(together) > 1 else taken
-    if left := [source.header[at] for at in likely if at not in taken and (few or not _is_number_column(likely[at]))]:
+    if few:
+        company = Counter(row for at in taken for row in likely[at])
+        together = [at for at in taken if 2 * sum(company[row] > 1 for row in likely[at]) >= len(likely[at])]
+        typed = {row for at in (together if len(together) > 1 else taken) for row in likely[at]}
+        taken = [at for at in likely if at in together or typed.issuperset(likely[at])]
+    if left := [source.header[at] for at in likely if at not in taken]:
         message = f"{source.name}: did not take {listed(left)} for fields. If they are, list all with --field-columns."
         warnings.warn(message, FieldcutWarning, stacklevel=2)
     return taken
-
-
-def _is_number_column(filled: _Cells) -> bool:
-    return all(cell_text(cell).isdecimal() for cell, _ in filled.values())
 
 
 def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:

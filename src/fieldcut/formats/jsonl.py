@@ -175,8 +175,8 @@ def _carried(data: Mapping[str, Any], replaced: Collection[str]) -> dict[str, An
 def _other_keys(source: Source, rows: Rows, dropped: Collection[int]) -> Sequence[Mapping[str, Any]]:
     """What else each row holds. A key that the output needs for itself gains " (input)"."""
     if source.kind == "json":
-        replaced = ("spans", "text") if source.header == ("text",) else ("spans",)
-        kept = (_carried(data, replaced) for data in rows.objects)
+        pairs = zip(rows.objects, rows.texts, strict=True)
+        kept = (_carried(data, ("spans", "text") if data.get("text") == text else ("spans",)) for data, text in pairs)
         return [{f"{key} (input)" if key in _OURS else key: value for key, value in data.items()} for data in kept]
     columns: dict[str, Sequence[Any]] = {}
     for at, title in enumerate(source.header):
