@@ -4,8 +4,9 @@ import os
 
 from fieldcut.models.file import read_model
 from fieldcut.models.model import Model
+from fieldcut.money import BUILT_IN
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """Open the model saved at `path`."""
-    return read_model(path)
+    """Open the model saved at `path`, or the built-in "money" or "price". For a file of such a name, give "./money"."""
+    return read_model(BUILT_IN.get(path, path) if isinstance(path, str) else path)

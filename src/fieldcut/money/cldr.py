@@ -51,6 +51,13 @@ def countries() -> Mapping[str, list[str]]:
     return dict(sorted(places.items()))
 
 
+@cache
+def written_symbols() -> set[tuple[str, str]]:
+    """Each code with each symbol that some locale, or `spellings.toml`, has for it."""
+    written = {(code, symbol) for locale in locales() for code, symbol in locale.currency_symbols.items()}
+    return written | {(code, symbol) for code, listed in spellings()["symbols"].items() for symbol in listed.split()}
+
+
 def names_of(code: str, language: str) -> list[str]:
     """The singular and plural names of a currency, without remarks in brackets."""
     names = {get_currency_name(code, count, language) for count in (None, 1, 2)} - {code}
@@ -104,10 +111,8 @@ def _names() -> Codes:
 
 def _symbols(dollars: set[str]) -> Codes:
     symbols: Codes = defaultdict(set, {"$": set(dollars)})
-    written = {(code, symbol) for locale in locales() for code, symbol in locale.currency_symbols.items()}
-    written |= {(code, symbol) for code, listed in spellings()["symbols"].items() for symbol in listed.split()}
-    written |= {(code, form) for code in dollars for form in (f"{code}$", f"${code}")}
-    for code, symbol in written:
+    coded = {(code, form) for code in dollars for form in (f"{code}$", f"${code}")}
+    for code, symbol in written_symbols() | coded:
         symbols[form_of(symbol)].add(code)
     symbols.update({form: _current(codes) for form, codes in symbols.items()})
     symbols.update({code.lower(): {code} for code in list_currencies()})

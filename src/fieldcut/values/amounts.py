@@ -10,7 +10,7 @@ from decimal import Decimal
 from fieldcut.values.currencies import agreed, codes_of, unit_after, unit_before
 from fieldcut.values.lexicon import GAP, INVISIBLE, Unit
 from fieldcut.values.marks import total_of
-from fieldcut.values.numerals import EXACT, bounded, scaled
+from fieldcut.values.numerals import EXACT, bounded, numeral_around, scaled
 from fieldcut.values.quantities import Quantity, figure_at, figures, quantity_from, take_late_scale
 from fieldcut.values.site import Site
 
@@ -25,6 +25,8 @@ _AND = re.compile(r",? (?:and|und|et|y|con|with|&) |,? |", re.IGNORECASE)
 _RANGE = re.compile(rf"{GAP}([-–—~〜]){GAP}|[ -](?:(to|bis|à|a|hasta)|and|or|und|oder|et|ou|y|o)[ -]", re.IGNORECASE)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
 _LEADS_A_NUMBER = re.compile(r" ?\d")
+_EARLIER = re.compile(r"\d\D+$")
+_REACH = 40  # Characters before a span in which its amount may begin
 _RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
 
 
@@ -45,6 +47,9 @@ def amounts_in(site: Site) -> list[Amount]:
     """Each amount that reaches into the span, and the far end of a range that the last one opens."""
     amounts: list[Amount] = []
     at = max(site.start, site.floor)
+    if begun := _begun_earlier(site):
+        amounts.append(begun)
+        at = site.floor = begun.end
     while at < site.end and (figure := next(figures(site, at), None)):
         amount = _amount_from(site, *figure)
         at = site.floor = max(amount.end, at + 1)
@@ -76,6 +81,18 @@ def signed(site: Site, start: int) -> int | None:
     if not minus or (site.floor and not text[site.floor : minus.start()].strip()):
         return None
     return minus.start() if not minus.start() or _OPENS_A_SIGN.match(text, minus.start() - 1) else None
+
+
+def _begun_earlier(site: Site) -> Amount | None:
+    """An amount whose first numeral the span has missed, as in "5 [million euros]" or "1億[2000万円]"."""
+    if site.start <= site.floor or not site.text[site.start].isalnum():
+        return None
+    numeral = _EARLIER.search(site.text, max(site.floor, site.start - _REACH), site.start)
+    if not numeral:
+        return None
+    start, end = numeral_around(site, numeral.start())
+    amount = _amount_from(site, start, end, site.text[start:end])
+    return amount if amount.end > site.start else None
 
 
 def _amount_from(site: Site, start: int, end: int, figure: str | Decimal) -> Amount:

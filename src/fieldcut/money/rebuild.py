@@ -1,0 +1,53 @@
+"""`python -m fieldcut.money.rebuild`: derive the lexicon, generate text, and learn the built-in models again."""
+
+import argparse
+from dataclasses import replace
+
+import numpy as np
+
+import fieldcut
+from fieldcut.atomic import replacing
+from fieldcut.models.cutter import Stored
+from fieldcut.models.model import Model
+from fieldcut.money import BUILT_IN
+from fieldcut.money.cldr import lexicon_text
+from fieldcut.money.generator import generate
+from fieldcut.values.lexicon import LEXICON_FILE
+from fieldcut.values.schema import Schema
+
+# More records show each rare currency more often, and take longer to learn from.
+RECORDS = {"money": 100_000, "price": 30_000}
+# What each model's features may take. More are a little more accurate, and slower to load. Both must fit in 2 MB.
+FEATURE_BYTES = {"money": 1_300_000, "price": 300_000}
+
+
+def built(name: str, seed: int) -> Model:
+    """The built-in model `name`, learned afresh."""
+    model: Model = fieldcut.learn(examples=generate(name, RECORDS[name], seed), seed=seed)
+    schema = Schema({"money": "money"}, settles=True)
+    return replace(_pruned(model, FEATURE_BYTES[name]), schema=schema)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="the shipped files use 0")
+    seed = parser.parse_args().seed
+    with replacing(LEXICON_FILE) as file:
+        file.write(lexicon_text().encode())
+    for name, path in BUILT_IN.items():
+        built(name, seed).save(path)
+        print(f"{path.name}: {path.stat().st_size:,} bytes")
+
+
+def _pruned(model: Model, size: int) -> Model:
+    """`model` with as many of its weightiest features as fit in `size` bytes. Most others belong to made-up words."""
+    stored = model.cutter.stored()
+    keys, weights = stored.arrays["keys"], stored.arrays["weights"]
+    strength = np.abs(weights.reshape(len(keys), -1).astype(np.float32)).sum(axis=1)
+    kept = np.sort(np.argsort(-strength, kind="stable")[: size // (keys[0].nbytes + weights[0].nbytes)])
+    arrays = {**stored.arrays, "keys": keys[kept], "weights": weights[kept]}
+    return replace(model, cutter=model.cutter.restored(Stored(arrays, stored.settings), len(model.labels)))
+
+
+if __name__ == "__main__":
+    main()
