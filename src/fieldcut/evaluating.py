@@ -10,7 +10,7 @@ from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.learners.lesson import Progress, quiet
 from fieldcut.learning import learn
 from fieldcut.models.model import Model
-from fieldcut.preparing import Example, as_records, checked_examples, column_of
+from fieldcut.preparing import Example, as_records, checked_examples, column_of, warn_of_odd_labels
 from fieldcut.records import Record
 from fieldcut.scoring import Evaluation, many_to_one, mapped, score
 
@@ -54,11 +54,14 @@ def cross_validate(
     unlabelled = [text for text in column_of(texts) if text not in labelled]  # A held-out text stays unseen.
     extra = [example for example in checked_examples(examples) if example.text not in labelled]
     parts = _folds(len(records), len(records) if folds is None else folds, seed)
+    warn_of_odd_labels(records + extra, ())
     predicted: dict[int, Record] = {}
     for done, held_out in enumerate(parts):
         progress("Cross-validating", done / len(parts))
         kept = [record for row, record in enumerate(records) if row not in held_out]
-        model = learn(unlabelled, examples=kept + extra, seed=seed, **options)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Fewer than|The labels", FieldcutWarning)  # Said once, above.
+            model = learn(unlabelled, examples=kept + extra, seed=seed, **options)
         parsed = model.parse([records[row].text for row in held_out], confidence=False)
         predicted.update(zip(held_out, parsed, strict=True))
     return score(records, [predicted[row] for row in range(len(records))])

@@ -123,7 +123,7 @@ def forward_backward(chain: Chain, symbols: Ints, work: Workspace) -> float:
             if t == 0:
                 value = load(chain.start, (0, lane)) * emission
             else:
-                value = carried(chain, chain.ahead, a, t - 1, mass, lane) * emission * scales[t - 1]
+                value = carried(chain, chain.ahead, a, t - 1, mass, lane) * scales[t - 1] * emission
             store(a, (t, lane), value)
             sums += value
         mass = total(sums)

@@ -6,6 +6,9 @@ from numbers import Integral, Real
 from fieldcut.errors import FieldcutError
 from fieldcut.learners.lesson import Lesson
 
+# The least share or weight. Products of smaller ones could vanish in float32.
+LEAST = 1e-4
+
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     """Refuse all but one of `choices`."""
@@ -14,15 +17,14 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def check_share(name: str, value: object) -> None:
-    """Refuse all but a number strictly between 0 and 1."""
-    if not isinstance(value, Real) or not 0 < float(value) < 1:
-        raise FieldcutError(f"{name} is {value!r}. Give a number above 0 and below 1.")
+    """Refuse all but a probability."""
+    check_number(name, value, LEAST, 1 - LEAST)
 
 
-def check_positive(name: str, value: object) -> None:
-    """Refuse all but a weight that float32 arithmetic can carry."""
-    if not isinstance(value, Real) or not 1e-4 <= float(value) <= 1e6:
-        raise FieldcutError(f"{name} is {value!r}. Give a number from 0.0001 to 1,000,000.")
+def check_number(name: str, value: object, least: float = LEAST, most: float = 1 / LEAST) -> None:
+    """Refuse all but a number from `least` to `most`."""
+    if not isinstance(value, Real) or not least <= float(value) <= most:
+        raise FieldcutError(f"{name} is {value!r}. Give a number from {least:g} to {most:g}.")
 
 
 def check_count(name: str, value: object, least: int, most: int) -> None:

@@ -74,6 +74,16 @@ def test_text_that_a_partial_example_leaves_open_is_learned_as_a_field(lists, te
     assert fieldcut.evaluate(fieldcut.learn(examples=lists[:3] + partial, method="hmm"), lists).f1 > 95
 
 
+@pytest.mark.parametrize("method", ["cluster", "hmm"])
+def test_examples_that_defy_the_most_extreme_settings_leave_every_number_finite(texts, method):
+    extreme = dict.fromkeys(("stay", "inner_stay", "common_share", "boundary_share"), 0.9999)
+    parts = {"transitions": "diagonal", "common_words": "given", "boundaries": "given", **extreme}
+    examples = [" ".join(f"[w{n}]({'ab'[n % 2]})" for n in range(9))] * 3
+    options = {"smoothing": 1e-4, **(parts if method == "hmm" else {})}
+    model = fieldcut.learn(texts * 20, examples=examples, method=method, **options)
+    assert np.isfinite([*model.cutter.fit.log_likelihoods, model.parse("w1 w2 new w3;").confidence]).all()
+
+
 def test_running_out_of_passes_is_not_called_convergence(texts):
     with pytest.warns(FieldcutWarning, match="had not converged"):
         fit = fieldcut.learn(texts, fields=3, method="hmm", passes=3).cutter.fit
@@ -89,8 +99,8 @@ def test_creeping_away_from_the_start_is_not_called_convergence():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"stay": 1}, "above 0 and below 1"),
-        ({"common_share": float("nan")}, "above 0 and below 1"),
+        ({"stay": 1}, "from 0.0001 to 0.9999"),
+        ({"common_share": float("nan")}, "from 0.0001 to 0.9999"),
         ({"transitions": "free"}, "learned, diagonal, sticky"),
         ({"boundary_tokens": ["e.g."]}, "4 tokens"),
         ({"common_tokens": "the"}, "list of tokens"),

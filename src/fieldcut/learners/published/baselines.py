@@ -14,7 +14,7 @@ from fieldcut.learners.published.corpus import Corpus, token_list
 from fieldcut.learners.published.em import PASSES, SMOOTHING, TOLERANCE, fit_by_em, normalised, random_emissions
 from fieldcut.learners.published.hmm import BOUNDARY_TOKENS, TRANSITION_SMOOTHING
 from fieldcut.learners.published.parts import Distribution
-from fieldcut.learners.settings import check_positive, refuse_seeds
+from fieldcut.learners.settings import check_number, refuse_seeds
 from fieldcut.models.markov import MarkovCutter
 
 
@@ -42,7 +42,7 @@ def learn_cluster(
 ) -> MarkovCutter:
     """Cut after each boundary token, then cluster the pieces with a naive Bayes mixture."""
     refuse_seeds(lesson, "cluster")
-    check_positive("smoothing", smoothing)
+    check_number("smoothing", smoothing)
     listed = token_list("boundary_tokens", boundary_tokens)
     corpus = Corpus.of(lesson, listed)
     shares = Distribution(np.full(corpus.fields, 1 / corpus.fields), TRANSITION_SMOOTHING)

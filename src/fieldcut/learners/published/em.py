@@ -11,7 +11,7 @@ from fieldcut.errors import FieldcutWarning
 from fieldcut.lattice.markov import Chain, Tables, expect, widened
 from fieldcut.learners.lesson import Lesson
 from fieldcut.learners.published.corpus import Clamped, Corpus
-from fieldcut.learners.settings import check_count, check_share
+from fieldcut.learners.settings import check_count, check_number
 from fieldcut.models.markov import Fit, MarkovCutter
 
 PASSES = 500
@@ -44,7 +44,7 @@ class Estimate(Protocol):
 def fit_by_em(estimate: Estimate, corpus: Corpus, lesson: Lesson, passes: int, tolerance: float) -> MarkovCutter:
     """Improve `estimate` until it converges. The examples set the start, and their counts join every M-step."""
     check_count("passes", passes, 1, limits.PASSES)
-    check_share("tolerance", tolerance)
+    check_number("tolerance", tolerance, 0, 1)
     tables = estimate.tables()
     owners = np.arange(len(tables.start), dtype=np.int32) % corpus.fields
     if lesson.examples:

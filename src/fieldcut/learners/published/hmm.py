@@ -11,7 +11,7 @@ from fieldcut.learners.lesson import Lesson
 from fieldcut.learners.published.corpus import Corpus, token_list
 from fieldcut.learners.published.em import PASSES, SMOOTHING, TOLERANCE, fit_by_em, normalised, random_emissions
 from fieldcut.learners.published.parts import Boundaries, CommonWords, Distribution, Hmm, diagonal
-from fieldcut.learners.settings import check_choice, check_positive, check_share, refuse_seeds
+from fieldcut.learners.settings import LEAST, check_choice, check_number, check_share, refuse_seeds
 from fieldcut.models.markov import MarkovCutter
 
 # The lists that "given" means, unless the user brings their own.
@@ -50,7 +50,7 @@ def learn_hmm(
     refuse_seeds(lesson, "hmm")
     for name, share in ("common_share", common_share), ("inner_stay", inner_stay), ("boundary_share", boundary_share):
         check_share(name, share)
-    check_positive("smoothing", smoothing)
+    check_number("smoothing", smoothing)
     common_list = _listed("common_words", common_words, "common_tokens", common_tokens, COMMON_TOKENS)
     boundary_list = _listed("boundaries", boundaries, "boundary_tokens", boundary_tokens, BOUNDARY_TOKENS)
     corpus = Corpus.of(lesson, (*(common_list or ()), *(boundary_list or ())))
@@ -70,14 +70,14 @@ def learn_hmm(
 
 def _usual_stay(corpus: Corpus) -> float:
     """A field lasts about 1 / (1 − σ) tokens; this σ fits each field into an average record once."""
-    return max(LEAST_STAY, 1 - corpus.fields * corpus.records / corpus.tokens)
+    return max(LEAST_STAY, 1 - max(LEAST, corpus.fields * corpus.records / corpus.tokens))
 
 
 def _order(corpus: Corpus, transitions: str, stay: float, stickiness: float) -> tuple[Distribution, Distribution]:
     """Which field starts a record, and which follows which."""
     check_choice("transitions", transitions, ("learned", "diagonal", "sticky"))
     check_share("stay", stay)
-    check_positive("stickiness", stickiness)
+    check_number("stickiness", stickiness)
     fields = corpus.fields
     even, sticking = np.full(fields, 1 / fields), diagonal(fields, stay)
     if transitions == "diagonal":
