@@ -73,6 +73,23 @@ def test_an_absent_value_is_refused_with_its_cell(text, cell):
         locate([Filled(text, {"year": cell}, "refs.xlsx, row 7", {"year": "C7"})])
 
 
+@pytest.mark.parametrize(
+    ("kind", "text", "cell", "spelling"),
+    [
+        ("number", "Two bedrooms, $1200", 2, "Two"),
+        ("number", "one bed for $1,200", "1", "one"),
+        ("number", "½ cup", 0.5, "½"),
+        ("number", "two beds", "two", "two"),
+        ("money", "2 beds, $1.2k a month", 1200, "$1.2k"),
+        ("money", "rent £1,200 pcm", 1200.0, "£1,200"),
+        ("year", "Tides (1971b)", 1971, "1971"),
+    ],
+)
+def test_a_typed_field_matches_by_value(kind, text, cell, spelling):
+    assert occurs(cell, text, kind)
+    assert found(text, cell, types={"field": kind}) == [spelling]
+
+
 def test_a_blank_is_absent_and_a_question_mark_is_unknown():
     (example,) = examples(("Tides? 1998", {"a": None, "b": " ", "c": float("nan"), "title": " ? ", "year": 1998}))
     assert [span.label for span in example.spans] == ["year"]

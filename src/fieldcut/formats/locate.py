@@ -13,7 +13,7 @@ from typing import NamedTuple
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.repeats import UNKNOWN, split_values
-from fieldcut.formats.spellings import Spellings, Stretch, Value, shown
+from fieldcut.formats.spellings import Spellings, Stretch, Value, as_number, shown
 from fieldcut.records import Record, Span, checked, too_long
 
 # What it costs, in nats, for a stretch to start or end inside a word or a number. It outweighs any habit.
@@ -77,8 +77,16 @@ def _wanted(row: Filled, types: Mapping[str, str], locale: str | None) -> list[_
 
 
 def _stretches(value: Value, spellings: Spellings, kind: str | None, locale: str | None) -> dict[Stretch, float]:
-    text, costs = spellings.text, {}
-    for start, end in spellings.of(value):
+    """Each stretch that `value` may stand for, and its cost. A typed field's number stands for any way to say it."""
+    text, costs, found = spellings.text, {}, spellings.of(value)
+    if kind is not None and (number := as_number(value)) is not None:
+        from fieldcut.values.readers import values_in
+
+        said = [(start, end) for start, end, amount in values_in(text, kind, locale) if float(amount) == float(number)]
+        # The reader's edges take in a currency or a scale word, which the field needs in order to be read again.
+        inside = {at for start, end in said for at in range(start, end)}
+        found = said + [(start, end) for start, end in found if start not in inside and end - 1 not in inside]
+    for start, end in found:
         splits = _splits(text, start) + _splits(text, end)
         if splits < 2:
             costs[start, end] = SPLIT_COST * splits + RESPELLING_COST * (text[start:end] != shown(value))
