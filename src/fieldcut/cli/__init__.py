@@ -22,6 +22,7 @@ COMMANDS: dict[str, str] = {
     "parse": "cut a file with a saved or built-in model",
     "evaluate": "score a model on labelled records, or cross-validate",
     "suggest": "choose the rows most worth labelling next",
+    "label": "label rows on a local page, where the model proposes and you correct",
     "inspect": "show what each field learned; rename and merge fields",
     "convert": "convert examples between label formats",
 }

@@ -1,0 +1,103 @@
+"""`fieldcut label`: the page where the model proposes and a person corrects."""
+
+from __future__ import annotations
+
+import threading
+import warnings
+import webbrowser
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fieldcut.cli import options
+from fieldcut.cli.terminal import say
+from fieldcut.errors import FieldcutError, FieldcutWarning, counted
+
+if TYPE_CHECKING:
+    from fieldcut.formats.source import Source
+    from fieldcut.jobs import Job
+    from fieldcut.models.model import Model
+    from fieldcut.records import Record
+
+EXAMPLE = "fieldcut label refs.txt"
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_texts(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="ANSWERS",
+        help="the .jsonl file of answers (default: NAME.examples.jsonl beside TEXTS)",
+    )
+    parser.add_argument(
+        "--examples", metavar="FILE", action="append", default=[], help="examples to copy into the answers; repeatable"
+    )
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
+    parser.add_argument("--port", metavar="N", type=int, help="the port on 127.0.0.1 (default: a free one)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
+
+def run(args: Namespace) -> None:
+    from fieldcut.formats.files import open_source, read_examples
+    from fieldcut.jobs import learning_job
+    from fieldcut.web.answers import AnswersFile
+    from fieldcut.web.server import serve
+    from fieldcut.web.session import Session
+
+    answers = AnswersFile(_answers_path(args))
+    source = open_source(args.texts, options.reading(args))
+    job = learning_job(source, [record for path in args.examples for record in read_examples(path, column=args.column)])
+    texts = [text or "" for rows in source.chunks() for text in rows.texts[:]]
+    warnings.simplefilter("ignore", FieldcutWarning)  # Of course there are few examples so far.
+    session = Session(source.name, texts, answers, job.examples, args.seed)
+    session.relearner.caught_up()  # So that the first row is a suggested one
+    exporting = threading.Lock()  # A source makes one pass at a time.
+
+    def export(model: Model, records: list[Record], path: Path) -> None:
+        from fieldcut.formats.files import fitted, write_results
+        from fieldcut.streaming import parse_job
+
+        with exporting:
+            job = _export_job(fitted(source, path), records)
+            write_results(path, job.source, job.filling, parse_job(model, job))
+
+    def ready(address: str) -> None:
+        print(address, flush=True)
+        say(f"Label at that address; Ctrl-C stops. {answers.path} has {counted(len(answers.read()), 'answer')} so far.")
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    try:
+        serve(session, export, args.port, ready)
+    except KeyboardInterrupt:
+        say(f"Stopped. The answers are in {answers.path}: run the command again to resume, or give them as --examples.")
+    finally:
+        session.relearner.stop()
+
+
+def _answers_path(args: Namespace) -> Path:
+    from fieldcut.cli.overwriting import check_target
+
+    if args.output is None and args.texts == "-":
+        raise FieldcutError("Standard input has no name to call the answers after. Add -o answers.jsonl.")
+    texts = Path(args.texts).resolve() if Path(args.texts).is_dir() else Path(args.texts)
+    path = Path(args.output or texts.parent / f"{texts.stem}.examples.jsonl")
+    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+        raise FieldcutError(
+            f"{path}: the answers are JSON Lines, so end the name with .jsonl. The page exports tables."
+        )
+    if args.output is not None:
+        check_target(args.output, [args.texts])
+    return path
+
+
+def _export_job(source: Source, answers: list[Record]) -> Job:
+    """The job of parsing `source`. Where a row of it came labelled and was corrected on the page, the page wins."""
+    from fieldcut.jobs import learning_job
+
+    job, latest = learning_job(source, answers), {record.text: record for record in answers}
+    marked = {row: record for row, record in job.marked.items() if latest.get(record.text, record) == record}
+    typed = {row: cells for row, cells in job.filling.typed.items() if row in marked}
+    return replace(job, marked=marked, filling=replace(job.filling, typed=typed))

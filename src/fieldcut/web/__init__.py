@@ -1,0 +1,1 @@
+"""The labelling page: its answers file, its background learner, its server and its static files."""

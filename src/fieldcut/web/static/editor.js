@@ -1,0 +1,220 @@
+// The row on the page: drawing it, and selecting and marking its tokens by pointer or key.
+
+import { byId, element } from "./dom.js";
+import { between } from "./draft.js";
+
+// A proposed field less likely than this is flagged: higher catches more mistakes, lower cries wolf less.
+const UNSURE = 0.6;
+
+export class Editor {
+  draft = null;
+  selection = null; // A range of tokens
+  #tokens = [];
+  #node = byId("record");
+
+  /** `edit(spans)` is called with each change, and `selected()` whenever the selection moves. */
+  constructor(fields, { edit, selected }) {
+    Object.assign(this, { fields, edit, selected });
+    this.#node.onpointerdown = (event) => this.#press(event);
+    this.#node.ondblclick = (event) => {
+      const token = this.#tokenAt(event);
+      if (token !== null) this.#offer(between(token, token));
+    };
+    addEventListener("resize", () => this.#spaceTags());
+  }
+
+  /** The span that the selection covers exactly, if there is one. */
+  get span() {
+    const span = this.selection && this.draft.spanAt(this.selection.first);
+    const range = span && this.draft.range(span);
+    return range && range.first === this.selection.first && range.last === this.selection.last ? span : null;
+  }
+
+  get backwards() {
+    return getComputedStyle(this.#node).direction === "rtl";
+  }
+
+  show(draft, selection = null) {
+    this.draft = draft;
+    this.#tokens = [];
+    const pieces = [];
+    let done = 0;
+    for (const span of draft?.spans ?? []) {
+      pieces.push(...this.#run(done, span.start), this.#mark(span));
+      done = span.end;
+    }
+    this.#node.replaceChildren(...pieces, ...(draft ? this.#run(done, draft.characters.length) : []));
+    this.#node.classList.toggle("long", draft?.characters.length > 350);
+    this.#spaceTags();
+    this.select(selection);
+  }
+
+  select(range) {
+    this.selection = range;
+    this.fields.closePicker();
+    const span = this.span;
+    for (const node of this.#node.querySelectorAll(".selected")) node.classList.remove("selected");
+    if (span) this.#tokens[range.first].parentNode.classList.add("selected");
+    else if (range) this.#highlight(range);
+    if (range) this.#tokens[range.last].scrollIntoView({ block: "nearest" });
+    this.selected();
+  }
+
+  /** Give the selection a field, or none if `label` is null. The next word is selected if it is in no field. */
+  mark(label) {
+    const range = this.selection;
+    if (!range) return;
+    this.edit(this.draft.marked(range, label));
+    const next = label === null ? null : this.draft.nextWord(range.last);
+    this.select(next === null || this.draft.spanAt(next) ? range : between(next, next));
+    this.fresh = this.selection;
+  }
+
+  pick() {
+    if (!this.selection) this.growPhrase();
+    if (!this.selection) return;
+    const { start, end } = this.draft.offsets(this.selection);
+    const removable = this.draft.spans.some((span) => span.start < end && start < span.end);
+    this.fields.openPicker(this.#tokens[this.selection.last], removable);
+  }
+
+  moveByToken(step) {
+    const range = this.selection;
+    const token = !range ? (step > 0 ? 0 : Infinity) : step > 0 ? range.last + 1 : range.first - 1;
+    // From a whole field, the arrows step onto its own ends, so that it can be split.
+    const inward = this.span && range.first < range.last ? (step > 0 ? range.first : range.last) : token;
+    this.select(between(this.#clamp(inward), this.#clamp(inward)));
+    this.fresh = this.selection;
+  }
+
+  moveByField(step) {
+    const ranges = this.draft.spans.map((span) => this.draft.range(span)).filter(({ first, last }) => first <= last);
+    const here = this.selection;
+    const own = here && !this.span && this.draft.spanAt(here.first);
+    const after = ranges.find((range) => here && range.first > here.first) ?? ranges[0];
+    const before = ranges.findLast((range) => here && range.first < here.first) ?? ranges.at(-1);
+    this.select((own ? this.draft.range(own) : step > 0 ? after : before) ?? here);
+  }
+
+  /** Move the "first" or "last" edge of the selection, and with it that of the selected field. */
+  moveEdge(edge, step) {
+    if (!this.selection) return this.moveByToken(1);
+    const range = { ...this.selection, [edge]: this.#clamp(this.selection[edge] + step) };
+    if (range.first <= range.last) this.#resize(this.span, range);
+  }
+
+  /** Select to the end of the phrase; again, and to the end of the next. */
+  growPhrase() {
+    const { draft, selection } = this;
+    const first = selection?.first ?? draft.nextWord(-1);
+    if (first === null) return;
+    const end = draft.phraseEnd(selection?.last ?? first);
+    // A word that was only stepped onto is not yet a chosen phrase, so it may be the whole of one.
+    const stays = !selection || end > selection.last || (selection === this.fresh && !this.span);
+    const next = draft.nextWord(end);
+    this.#resize(this.span, { first, last: stays ? end : next === null ? this.#clamp(Infinity) : draft.phraseEnd(next) });
+  }
+
+  #resize(span, range) {
+    if (span) this.edit(this.draft.marked(range, span.label, span));
+    this.select(range);
+  }
+
+  #clamp(token) {
+    return Math.max(0, Math.min(token, this.draft.tokens.length - 1));
+  }
+
+  #offer(range) {
+    this.select(range);
+    this.pick();
+  }
+
+  #press(event) {
+    if (event.button || !this.draft) return;
+    const pressed = this.#tokenAt(event);
+    const mark = event.target.closest("mark");
+    const own = mark && this.draft.range(mark.span);
+    const edge = event.target.dataset.edge;
+    if (event.target.closest(".tag")) return this.#offer(own);
+    if (pressed === null && !edge) return this.select(null);
+    const extending = event.shiftKey && this.selection;
+    const anchor = edge ? own[edge === "first" ? "last" : "first"] : extending ? this.selection.first : pressed;
+    let reached = edge ? own[edge] : pressed;
+    let dragged = extending;
+    this.fields.closePicker();
+    this.#node.setPointerCapture(event.pointerId);
+    this.#node.onpointermove = (move) => {
+      const far = Math.hypot(move.clientX - event.clientX, move.clientY - event.clientY) > 5;
+      if (!far && !dragged) return;
+      dragged = true;
+      reached = this.#tokenAt(move, Infinity);
+      this.select(between(anchor, reached));
+    };
+    this.#node.onpointerup = this.#node.onpointercancel = () => {
+      this.#node.onpointermove = this.#node.onpointerup = this.#node.onpointercancel = null;
+      if (edge && dragged) this.#resize(mark.span, between(anchor, reached));
+      else this.#offer(own && !dragged ? own : between(anchor, reached));
+    };
+  }
+
+  /** The token nearest to the pointer, on its line if one is, or null if none is within `reach` pixels. */
+  #tokenAt({ clientX: x, clientY: y }, reach = 40) {
+    let nearest = null;
+    this.#tokens.forEach((node, token) => {
+      for (const box of node.getClientRects()) {
+        const distance = Math.max(box.left - x, 0, x - box.right) + 4 * Math.max(box.top - y, 0, y - box.bottom);
+        if (distance < reach) [nearest, reach] = [token, distance];
+      }
+    });
+    return nearest;
+  }
+
+  #highlight({ first, last }) {
+    const extent = document.createRange();
+    extent.setStart(this.#tokens[first].firstChild, 0);
+    extent.setEnd(this.#tokens[last].firstChild, 1);
+    for (const node of this.#node.querySelectorAll(".token, .space")) {
+      if (extent.intersectsNode(node)) node.classList.add("selected");
+    }
+  }
+
+  /** The tokens and spaces from `start` to `end`. */
+  #run(start, end) {
+    const { draft } = this;
+    const pieces = [];
+    const space = (stop) => start < stop && pieces.push(element("span", { className: "space" }, draft.text(start, stop)));
+    while (draft.tokens[this.#tokens.length]?.[0] < end) {
+      const token = draft.tokens[this.#tokens.length];
+      space(token[0]);
+      this.#tokens.push(element("span", { className: "token" }, draft.text(...token)));
+      pieces.push(this.#tokens.at(-1));
+      start = token[1];
+    }
+    space(end);
+    return pieces;
+  }
+
+  #mark(span) {
+    const unsure = (span.confidence ?? 1) < UNSURE;
+    const tag = element("span", { className: "tag" }, element("bdi", {}, span.label), unsure ? " ?" : "");
+    const [first, last] = ["first", "last"].map((edge) => {
+      const handle = element("span", { className: "handle" });
+      handle.dataset.edge = edge;
+      return handle;
+    });
+    const mark = element("mark", { span, className: unsure ? "unsure" : "" });
+    mark.append(tag, first, ...this.#run(span.start, span.end), last);
+    return this.fields.tint(mark, span.label);
+  }
+
+  /** Tags float above the text. Where one would run into the next, the field under it is given room. */
+  #spaceTags() {
+    const marks = [...this.#node.querySelectorAll("mark")];
+    for (const mark of marks) mark.style.marginInlineEnd = "";
+    marks.slice(1).forEach((next, index) => {
+      const [one, other] = [marks[index], next].map((mark) => mark.firstChild.getBoundingClientRect());
+      const overlap = Math.min(one.right, other.right) - Math.max(one.left, other.left) + 6;
+      if (Math.abs(one.top - other.top) < 4 && overlap > 0) marks[index].style.marginInlineEnd = `${overlap + 1}px`;
+    });
+  }
+}

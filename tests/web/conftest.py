@@ -1,0 +1,54 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).parent))
+
+from labelling_driver import find_browser, launch
+
+ITEMS = ["bike", "oak table", "wool coat", "desk lamp", "steel kettle"]
+TOWNS = ["Leeds", "York", "Bath", "Truro", "Derby", "Hull"]
+
+
+@pytest.fixture(scope="session")
+def stock():
+    """Thirty rows, each with its spans. An emoji comes first, so UTF-16 offsets would be wrong."""
+    rows = {}
+    for row in range(30):
+        fields = {"item": ITEMS[row % 5], "price": f"£{40 + row}", "town": TOWNS[row % 6]}
+        text = "🚲 " + ", ".join(fields.values())
+        rows[text] = [(text.index(value), text.index(value) + len(value), label) for label, value in fields.items()]
+    return rows
+
+
+@pytest.fixture
+def texts(tmp_path, stock):
+    path = tmp_path / "stock.txt"
+    path.write_text("\n".join(stock), encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def answers(tmp_path):
+    return tmp_path / "stock.examples.jsonl"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="needs Playwright: pip install playwright")
+    if find_browser() is None:
+        pytest.skip("needs Chromium or Chrome on PATH, such as Debian's package chromium")
+    with api.sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens tabs of one browser profile. A script error or a request to another site fails the test."""
+    context, faults = browser.new_context(), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
+    yield context.new_page
+    context.close()
+    assert faults == []

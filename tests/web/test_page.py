@@ -1,0 +1,147 @@
+import csv
+import json
+
+from labelling_driver import Command, Person, saved
+
+import fieldcut
+
+
+def test_a_file_is_labelled_corrected_resumed_and_exported(new_tab, texts, answers, stock, tmp_path):
+    with Command(texts) as command:
+        person = Person(new_tab(), command.address)
+        first = person.text
+        assert person.spans == []
+        person.correct(stock[first])
+        person.press("Enter")
+        assert saved(answers) == {first: stock[first]}
+        assert saved(answers)[first][0][0] == 2  # The emoji is one code point.
+
+        person.wait_for_proposal()
+        second = person.text
+        assert second != first and person.spans
+        person.correct(stock[second])
+        person.mark(*stock[second][2][:2], "place")
+        edited = person.spans
+        person.page.reload()
+        person.page.wait_for_selector("#record mark")
+        assert (person.text, person.spans) == (second, edited)
+        person.press("Enter")
+        assert saved(answers)[second] == edited
+
+        person.press("u")
+        assert list(saved(answers)) == [first]
+        assert (person.text, person.spans) == (second, edited)
+        person.press("u")
+        assert person.spans == stock[second]
+        person.press("Enter")
+
+    with Command(texts) as command:
+        person = Person(new_tab(), command.address)
+        assert person.page.inner_text("#answered") == "2"
+        assert person.text not in (first, second) and person.spans
+
+        person.page.locator("#rows tr").nth(3).click()
+        person.settle()
+        odd = person.text
+        person.correct([(2, len(odd), "item")])
+        person.press("Enter")
+
+        assert person.download("#export", tmp_path / "out.csv") == "stock.cut.csv"
+        assert person.download("#save", tmp_path / "model") == "stock.fieldcut"
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["text"]: row for row in csv.DictReader(file)}
+    assert list(rows) == list(stock)
+    assert rows[odd]["item"] == odd[2:]
+    assert rows[first]["town"] == first.split()[-1]
+    assert set(fieldcut.load(tmp_path / "model").labels) == {"item", "price", "town"}
+
+
+def test_everything_can_be_done_by_keyboard_and_edges_by_mouse(new_tab, tmp_path, answers):
+    texts = tmp_path / "stock.txt"
+    texts.write_text("red oak table, 40 pounds; Leeds\nold desk lamp, 12 pounds; Truro", encoding="utf-8")
+    with Command(texts) as command:
+        person = Person(new_tab(), command.address)
+        first = person.text
+        for label in ("item", "price", "town"):
+            person.press("Space")
+            person.name(label)
+        whole = [(0, 13, "item"), (15, 24, "price"), (26, 31, "town")]
+        assert person.spans == whole
+
+        person.press("Escape", "ArrowDown", "Alt+ArrowRight", "ArrowDown", "Shift+ArrowLeft", "ArrowDown", "1")
+        assert person.spans == [(4, 13, "item"), (15, 17, "price"), (26, 31, "item")]
+        person.press("Delete")
+        assert len(person.spans) == 2
+        person.press("u", "u", "u", "u")
+        assert person.spans == whole
+
+        person.token(0).click()
+        edge, word = person.page.locator("mark .handle").nth(1).bounding_box(), person.token(4).bounding_box()
+        person.page.mouse.move(edge["x"] + 3, edge["y"] + 8)
+        person.page.mouse.down()
+        person.page.mouse.move(word["x"] + 3, word["y"] + 8, steps=2)
+        person.page.mouse.up()
+        assert person.spans[0] == (0, 7, "item")
+        person.press("Control+z", "Enter", "b")
+        assert (person.text, person.spans) == (first, whole)
+
+        person.press("ArrowDown", "r")
+        person.page.keyboard.type("thing\n")
+        person.page.wait_for_selector("#record .tag:has-text('thing')")
+        assert saved(answers)[first] == [(0, 13, "thing"), *whole[1:]]
+        person.press("ArrowUp", "r", "Tab", "Tab", "Tab", "Enter")
+        person.page.wait_for_selector("#fields :has-text('town')", state="detached")
+        assert saved(answers)[first] == [(0, 13, "thing"), whole[1]]
+        person.press("u", "u")
+        assert saved(answers)[first] == person.spans == whole
+
+        person.press("s", "s")
+        assert person.page.inner_text("#row-number") == "No rows left"
+        person.press("b", "Escape", "t", "Enter")
+        assert person.text != first and list(saved(answers)) == [first]
+
+
+def test_markup_in_a_record_or_a_name_is_shown_as_text(new_tab, tmp_path):
+    text = "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\">\nשלום &amp; 👩‍👩‍👧 x"
+    texts = tmp_path / "<b>.jsonl"
+    texts.write_text("".join(json.dumps({"text": text + end}) + "\n" for end in "12"), encoding="utf-8")
+    with Command(texts) as command:
+        person = Person(new_tab(), command.address)
+        shown = person.text
+        assert shown[:-1] == text
+        person.mark(len(text) - 1, len(text) + 1, "<img src=y>")
+        person.press("Enter")
+        person.wait_for_proposal()
+        person.page.wait_for_selector("th:has-text('<img src=y>')")
+        assert person.page.locator("main img, main script, h1 b").count() == 0
+        assert person.page.title() == "<b>.jsonl · fieldcut"
+    assert saved(tmp_path / "<b>.examples.jsonl") == {shown: [(len(text) - 1, len(text) + 1, "<img src=y>")]}
+
+
+def test_no_answer_is_lost_to_a_second_tab_or_a_stopped_server(new_tab, texts, answers, stock):
+    with Command(texts) as command:
+        one, other = (Person(new_tab(), command.address) for _ in range(2))
+        shared = one.text
+        assert other.text != shared
+        other.page.locator("#rows tr", has_text=shared).click()
+        other.settle()
+        other.correct(stock[shared][:1])
+        one.correct(stock[shared])
+        one.press("Enter")
+        other.press("Enter")
+        assert "Another tab" in other.page.inner_text("#alert")
+        assert (saved(answers), other.spans) == ({shared: stock[shared]}, stock[shared][:1])
+        other.press("u")
+        assert other.spans == stock[shared]
+        other.page.close()
+        one.wait_for_proposal()
+
+    unsent = one.text
+    one.correct(stock[unsent])
+    one.press("Enter")
+    assert "Your answer is kept" in one.page.inner_text("#alert")
+    assert one.text == unsent and unsent not in saved(answers)
+    one.page.close()
+    with Command(texts) as command:
+        assert Person(new_tab(), command.address).page.inner_text("#answered") == "2"
+    assert saved(answers)[unsent] == stock[unsent]
