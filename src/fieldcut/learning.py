@@ -75,9 +75,8 @@ def learn(
     if not records and not sample:
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
     warn_of_odd_labels(records, words)
-    if augment or generators:
-        records = augmented(records, augment, generators, int(seed))
-    lesson = Lesson(labels, records, sample, words, seed, progress)
+    taught = augmented(records, augment, generators, int(seed)) if augment or generators else records
+    lesson = Lesson(labels, taught, sample, words, seed, progress)
     cutter = learner(lesson, **options)
     return Model(labels, cutter, summarise(Model(labels, cutter), sample, records), schema)
 

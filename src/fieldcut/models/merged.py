@@ -30,15 +30,16 @@ def renamed(model: Model, names: Mapping[str, str]) -> Model:
     labels = tuple(dict.fromkeys(given))
     if model.schema:
         model = replace(model, schema=model.schema.renamed(names))
+    model = replace(model, labels=labels, schema=model.schema and model.schema.renamed(names))
     if len(labels) == len(given):
-        return replace(model, labels=labels)
+        return model
     targets = np.array([labels.index(label) for label in given], np.int32)
     old_cutter = model.cutter
     if isinstance(old_cutter, MergedCutter):
         cutter = MergedCutter(old_cutter.inner, targets[old_cutter.targets])
     else:
         cutter = MergedCutter(old_cutter, targets)
-    return replace(model, labels=labels, cutter=cutter, summary=model.summary and model.summary.merged(targets))
+    return replace(model, cutter=cutter, summary=model.summary and model.summary.merged(targets))
 
 
 @dataclass(frozen=True, eq=False)
