@@ -14,3 +14,4 @@ WORKBOOK_BYTES = 250_000_000  # Once unpacked.
 SHEET_CELLS = 10_000_000  # From A1 to a sheet's last cell.
 VALUE_DIGITS = 24  # before the decimal mark; a longer number is left unread
 VALUE_DECIMALS = 12
+FILLED_VALUES = 1_000  # In the field cells of one row of a table.

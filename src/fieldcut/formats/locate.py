@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from fieldcut import limits
@@ -35,11 +36,20 @@ class Filled:
 
 
 class _Wanted(NamedTuple):
-    """One value of a cell, and what each stretch that spells it costs."""
+    """One value of a cell, how often the cell has it, and what each stretch that spells it costs."""
 
     label: str
     value: Value
+    copies: int
     costs: dict[Stretch, float]
+
+
+class _Arrangement(NamedTuple):
+    """Some of a row's values, placed."""
+
+    cost: float
+    covered: int  # A bit for each character
+    spans: tuple[Span, ...]
 
 
 def locate(rows: Sequence[Filled], types: Mapping[str, str] | None = None, locale: str | None = None) -> list[Record]:
@@ -66,13 +76,15 @@ def _values(cell: Value | None, text: str) -> list[Value]:
 def _wanted(row: Filled, types: Mapping[str, str], locale: str | None) -> list[_Wanted]:
     if len(row.text) > limits.RECORD_CHARACTERS:
         raise FieldcutError(f"{row.place}: {too_long(len(row.text))}")
+    values = [(label, value) for label, cell in row.cells.items() for value in _values(cell, row.text)]
+    if len(values) > limits.FILLED_VALUES:
+        raise FieldcutError(f"{row.place}: its cells hold more than {limits.FILLED_VALUES:,} values. Split the row.")
     spellings, wanted = Spellings(row.text), []
-    for label, cell in row.cells.items():
-        for value in _values(cell, row.text):
-            if value != UNKNOWN:
-                wanted.append(_Wanted(label, value, _stretches(value, spellings, types.get(label), locale)))
-                if not wanted[-1].costs:
-                    raise _error(row, wanted[-1], "is not in that row's text")
+    for (label, value), copies in Counter(values).items():
+        if value != UNKNOWN:
+            wanted.append(_Wanted(label, value, copies, _stretches(value, spellings, types.get(label), locale)))
+            if not wanted[-1].costs:
+                raise _error(row, wanted[-1], "is not in that row's text")
     return wanted
 
 
@@ -110,7 +122,7 @@ def _certain(wanted: list[_Wanted]) -> list[Span]:
     taken = {stretch for value in wanted if len(value.costs) == 1 for stretch in value.costs}
     covered = {at for start, end in taken for at in range(start, end)}
     spans = []
-    for label, _, costs in wanted:
+    for label, _, _, costs in wanted:
         free = [s for s, cost in costs.items() if cost < SPLIT_COST and s[0] not in covered and s[1] - 1 not in covered]
         if len(only := list(costs) if len(costs) == 1 else free) == 1:
             spans.append(Span(*only[0], label))
@@ -150,24 +162,28 @@ def _surroundings(text: str, span: Span, starts: Mapping[str, int]) -> Iterator[
 
 def _example(row: Filled, wanted: list[_Wanted], certain: list[Span], habits: _Habits) -> Record:
     """The cheapest way to place every value with no overlap. Ties go to the order of the columns."""
-    starts = _starts(certain)
-    # An arrangement is its cost, a bit for each character that it covers, and its spans.
-    beam: list[tuple[float, int, tuple[Span, ...]]] = [(0.0, 0, ())]
-    for label, value, costs in sorted(wanted, key=lambda value: len(value.costs)):
-        options = [(cost, Span(*stretch, label)) for stretch, cost in costs.items()]
-        options = [(cost + habits.cost(row.text, span, starts), span) for cost, span in options]
-        options = heapq.nsmallest(BEAM + len(wanted), options, key=lambda option: option[0])
-        grown = (
-            (total + cost, covered | bits, (*spans, span))
-            for total, covered, spans in beam
-            for cost, span in options
-            if not covered & (bits := (1 << span.end) - (1 << span.start))
-        )
-        beam = heapq.nsmallest(BEAM, grown, key=lambda arrangement: round(arrangement[0], 6))
-        if not beam:
-            raise _error(row, _Wanted(label, value, costs), "is in that row's text only where another value is")
+    starts, beam = _starts(certain), [_Arrangement(0.0, 0, ())]
+    for value in sorted(wanted, key=lambda value: len(value.costs)):
+        spans = ((cost, Span(*stretch, value.label)) for stretch, cost in value.costs.items())
+        costs = ((cost + habits.cost(row.text, span, starts), span) for cost, span in spans)
+        cheapest = heapq.nsmallest(BEAM + sum(each.copies for each in wanted), costs, key=lambda option: option[0])
+        options = [_Arrangement(cost, (1 << span.end) - (1 << span.start), (span,)) for cost, span in cheapest]
+        for _ in range(value.copies):
+            if not (beam := _grown(beam, options)):
+                raise _error(row, value, "is in that row's text only where another value is")
     unknown = tuple(label for label, cell in row.cells.items() if UNKNOWN in _values(cell, row.text))
-    return checked(Record(row.text, beam[0][2], unknown=unknown), row.place)
+    return checked(Record(row.text, beam[0].spans, unknown=unknown), row.place)
+
+
+def _grown(beam: list[_Arrangement], options: list[_Arrangement]) -> list[_Arrangement]:
+    """The cheapest ways to add one of `options`, which are in order of cost. Of those that cover alike, one is kept."""
+    pairs = [(old, new) for old in beam for new in islice((o for o in options if not o.covered & old.covered), BEAM)]
+    best: dict[int, _Arrangement] = {}
+    for old, new in sorted(pairs, key=lambda pair: round(pair[0].cost + pair[1].cost, 6)):
+        covered = old.covered | new.covered
+        if len(best) < BEAM and covered not in best:
+            best[covered] = _Arrangement(old.cost + new.cost, covered, old.spans + new.spans)
+    return list(best.values())
 
 
 def _error(row: Filled, wanted: _Wanted, cause: str) -> FieldcutError:
