@@ -167,6 +167,14 @@ def test_parquet_that_was_filled_in_can_be_cut_again(run, save, rows):
     assert pq.read_table("again.parquet").to_pylist() == pq.read_table("done.parquet").to_pylist()
 
 
+def test_a_workbook_with_a_vast_merged_range_is_refused_before_it_is_loaded(run, save, rows):
+    save("in.xlsx", rows)
+    book = openpyxl.load_workbook("in.xlsx")
+    book.create_sheet("notes").merged_cells.add("A1:XFD1048576")
+    book.save("in.xlsx")
+    assert "unmerge" in run("cut in.xlsx -o done.xlsx").err
+
+
 def test_a_workbook_keeps_its_sheets_formulas_and_formats(run, save, rows):
     save("in.xlsx", rows)
     book = openpyxl.load_workbook("in.xlsx")

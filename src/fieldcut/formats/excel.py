@@ -16,6 +16,7 @@ from typing import IO, Any
 import openpyxl
 from openpyxl.cell import MergedCell, WriteOnlyCell
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError, FieldcutWarning
@@ -29,6 +30,7 @@ SHEET_ROWS, CELL_CHARACTERS, EXACT_DIGITS = 1_048_576, 32_767, 15
 # XML cannot hold these characters, so a workbook spells each as _xHHHH_.
 _UNSPELLED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPELLED = re.compile("_x(00[01][0-9A-F]|D[89A-F][0-9A-F]{2}|FFF[EF])_")
+_RANGE = re.compile(rb'(?:mergeCell|hyperlink)\s[^<>]{0,500}?ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NOT_CARRIED = re.compile(r"xl/(charts|media|embeddings|slicers|threadedComments|drawings/drawing)|xl/connections")
 
 
@@ -62,7 +64,7 @@ def read_excel(file: Input, reading: Reading) -> Source:
     note_title(file.name, rows[:at])
 
     def chunks() -> Iterator[Rows]:
-        for first, chunk in chunked(rows[at + 1 :], len):
+        for first, chunk in chunked(rows[at + 1 :], lambda row: sum(len(cell) for cell in row if type(cell) is str)):
             columns = list(zip(*(row + [None] * (len(header) - len(row)) for row in chunk), strict=True))
             texts = [None if cell is None else cell_text(cell) for cell in columns[column]]
             yield Rows(first, texts, columns, done=(first + len(chunk)) / len(rows))
@@ -99,6 +101,7 @@ def update_excel(
         message = f"{source.name}: its charts, pictures and linked data may be missing from the output."
         warnings.warn(message, FieldcutWarning, stacklevel=2)
     with _damage_named(source.name):
+        _check_cells(source.name, _cells_in_ranges(origin.file))
         book = openpyxl.load_workbook(origin.file.rewound(), rich_text=True)
     sheet = book[origin.sheet]
     before = _table_rows(source.header, (rows.columns for rows in source.chunks()))
@@ -196,8 +199,15 @@ def _check_cells(name: str, cells: int) -> None:
     if cells > limits.SHEET_CELLS:
         raise FieldcutError(
             f"{name}: the sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
-            "Clear any stray cells far from the table, or save the sheet as CSV, which has no limit."
+            "Clear any stray cells far from the table, unmerge whole rows and columns, or save the sheet as CSV, which has no limit."
         )
+
+
+def _cells_in_ranges(file: Input) -> int:
+    """The cells in merged or linked ranges. A range takes a few bytes in the file, and an object a cell in memory."""
+    archive = zipfile.ZipFile(file.rewound())
+    ranges = (found for name in archive.namelist() for found in _RANGE.findall(archive.read(name)))
+    return sum(math.prod(CellRange(found.decode()).size.values()) for found in ranges)
 
 
 def _value(cell: Any) -> Any:

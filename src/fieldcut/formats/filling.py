@@ -24,7 +24,7 @@ FEW_ROWS, FEW_SHARE = 2000, 0.5
 RESPELLINGS = 256
 
 _NOT_TICKED = ("", "no", "n", "false", "0")
-_NUMERAL = re.compile(r"\(?[+-]?\d[\d,]*\.?\d*\)?")
+_NUMERAL = re.compile(r"\(?[+-]?\d++(?:,\d{3}(?!\d))*+\.?\d*\)?")
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ def _is_as_guessed(cells: Sequence[str], checksum: str, text: str, source: Sourc
     """Whether `cells` match their stamp, or did before a spreadsheet opened and saved them as CSV."""
     if stamp_of(cells) == checksum or source.kind != "delimited":
         return stamp_of(cells) == checksum
-    numerals = [form for whole in _NUMERAL.findall(text) for form in (whole, whole.strip("(),"), whole.strip("(),."))]
+    numerals = [form for whole in _NUMERAL.findall(text) for form in (whole, whole.strip("()"), whole.strip("()."))]
     before = [
         dict.fromkeys([cell, *(form for form in numerals if _number(form) == _number(cell))])
         if _NUMERAL.fullmatch(cell)

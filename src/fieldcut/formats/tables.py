@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -20,6 +21,7 @@ from fieldcut.formats.repeats import UNKNOWN
 from fieldcut.formats.source import Changes, Result, Source
 from fieldcut.formats.stamps import TICK, base_name, free_name, partial_stamp, stamp_of, stamp_title
 from fieldcut.records import Record
+from fieldcut.text.column import as_column
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,8 @@ def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes,
     if filling.stamp is not None:
         _compare(before, after, old.cells(filling.stamp), result.own, changes)
     stamps: list[str | None] = list(map(stamp_of, zip(*after, strict=True)))
+    for row in np.flatnonzero(as_column(result.parsed.texts).lengths == 0).tolist():
+        stamps[row] = stamps[row] if any(cells[row] for cells in after) else None  # An empty row holds no guess.
     ticks = [cell or None for cell in old.cells(layout.tick)]
     for row, example in result.own.items():
         typed = filling.typed.get(rows.first + row)
@@ -163,7 +167,7 @@ def _compare(
             changed = False
             for old, new in zip(before, after, strict=True):
                 was = cell_text(old[row])
-                if was.isdecimal() and (new[row] or "").rstrip(".,") == was:
+                if was.isdecimal() and (new[row] or "").rstrip(".") == was:
                     new[row] = was
                 changed |= was != (new[row] or "")
             changes.guessed += 1
