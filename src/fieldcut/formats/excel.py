@@ -199,7 +199,7 @@ def _check_cells(name: str, cells: int) -> None:
     if cells > limits.SHEET_CELLS:
         raise FieldcutError(
             f"{name}: the sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
-            "Clear any stray cells far from the table, unmerge whole rows and columns, or save the sheet as CSV, which has no limit."
+            "Clear stray cells far from the table and unmerge whole rows or columns, or save the sheet as CSV."
         )
 
 
