@@ -27,11 +27,14 @@ from fieldcut.records import Parsed
 from fieldcut.text.batch import Batch
 from fieldcut.text.column import as_column
 
-SIGMAS = 2.5  # More give fewer false alarms on small runs, and need more rows to see real drift.
+SIGMAS = 2.75  # More give fewer false alarms on small runs, and need more rows to see real drift.
 TOLERANCE = 0.2  # Cohen's "small" effect: from 50% to 60%, or from 2% to 6%
 CONFIDENCE_TOLERANCE = 0.5  # Wider, since a model is surer of the text that it learned from than of more of the same.
 TAIL = 0.02  # The share of the learning text that counts as very short, as very long, or as mostly unseen
 THINNING = 32  # Past a sample's worth, one row in this many is measured: more cost less, fewer see finer drift.
+# Copies of a row are no new evidence, so a run counts for as many rows as it has different ones, but for no fewer
+# than the first figure (a feed that repeats one error is still seen) and no more than the second (it bounds memory).
+EVIDENCE = (100, 10_000)
 
 _CONFIDENCE = "confidence"
 
@@ -88,6 +91,7 @@ class DriftWatch:
         self._labels, self._summary = model.labels, summary_of(model)
         self._random = np.random.default_rng(0)
         self._rows = self._blank = self._rows_measured = self._characters_measured = 0
+        self._different: set[int] = set()
         # For each measure: Σ weight · value, Σ weight and Σ weight², where a row weighs as many as it stands for.
         self._sums: dict[str, NDArray[np.float64]] = {}
 
@@ -101,7 +105,9 @@ class DriftWatch:
         if not len(filled):
             return
         rows = self._sample(filled, int(lengths.sum()))
-        words = Words.of(Batch.of([parsed.texts[row] or "" for row in rows.tolist()]))
+        texts = [parsed.texts[row] or "" for row in rows.tolist()]
+        self._different.update(map(hash, texts[: EVIDENCE[1] - len(self._different)]))
+        words = Words.of(Batch.of(texts))
         unseen = words.share(~np.isin(words.hashes, self._summary.familiar), len(rows))
         holds, confidence = fields_held(parsed.cuts, len(self._labels))[rows], parsed.cuts.record_confidence
         weight = len(filled) / len(rows)
@@ -114,8 +120,9 @@ class DriftWatch:
         """The run so far."""
         summary = self._summary
         learned = self._measured(summary.holds, summary.lengths, summary.unseen, summary.confidence)
+        evidence = max(len(self._different), EVIDENCE[0])
         measures = [
-            _compared(name, learned[name], total / weights, rows=weights**2 / squares)
+            _compared(name, learned[name], total / weights, rows=min(weights**2 / squares, evidence))
             for name, (total, weights, squares) in self._sums.items()
             if len(learned[name])
         ]
@@ -144,7 +151,7 @@ class DriftWatch:
 
 def _compared(name: str, values: NDArray[Any], found: float, rows: float) -> Measure:
     learned = float(values.mean())
-    rise = _h(found) - _h(learned)
+    rise = _h(found, rows) - _h(learned, len(values))
     # A field may drift either way. Of the others, only less confidence and more of what is unusual are bad news.
     worse = abs(rise) if name.startswith("rows with ") else -rise if name == _CONFIDENCE else rise
     tolerance = CONFIDENCE_TOLERANCE if name == _CONFIDENCE else TOLERANCE
@@ -152,5 +159,6 @@ def _compared(name: str, values: NDArray[Any], found: float, rows: float) -> Mea
     return Measure(name, round(learned, 4), round(float(found), 4), drifted)
 
 
-def _h(mean: float) -> float:
-    return 2 * math.asin(math.sqrt(min(mean, 1)))
+def _h(mean: float, rows: float) -> float:
+    """With Anscombe's correction, without which a few rows that all agree would look like an extreme."""
+    return 2 * math.asin(math.sqrt((min(mean, 1) * rows + 3 / 8) / (rows + 3 / 4)))

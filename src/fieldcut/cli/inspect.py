@@ -37,6 +37,8 @@ def run(args: Namespace) -> None:
     if {Path(page).resolve() for page in pages} & {Path(args.model).resolve(), Path(target).resolve()}:
         raise FieldcutError(f"{pages[0]}: the page would overwrite the model. Give it another name.")
     names = dict(args.rename)
+    if target != args.model and not names:
+        raise FieldcutError(f"{target}: with no --rename, the only output is the page. End its name with .html.")
     if len(names) < len(set(args.rename)):
         raise FieldcutError("--rename gives one field two names. Give each field one.")
     model = fieldcut.load(args.model).rename(names)
@@ -44,7 +46,7 @@ def run(args: Namespace) -> None:
     for page in pages:
         with replacing(page) as file:
             file.write(report.to_html(Path(target).name).encode())
-    if names or target != args.model:
+    if names:
         model.save(target)
         say(f"Saved the model as {target}.")
     print(report)

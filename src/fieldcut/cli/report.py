@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from fieldcut.cli.terminal import say
+from fieldcut.errors import FieldcutError
 
 if TYPE_CHECKING:
     from fieldcut.drifting import Drift, DriftWatch
@@ -32,7 +33,6 @@ def start_watch(args: Namespace, model: Model) -> DriftWatch | None:
         return None
     from fieldcut.cli.overwriting import check_target
     from fieldcut.drifting import DriftWatch
-    from fieldcut.errors import FieldcutError
 
     if args.report == (args.output or "-") == "-":
         raise FieldcutError("Standard output cannot take both the fields and the report. Name a file for one.")

@@ -28,8 +28,6 @@ def renamed(model: Model, names: Mapping[str, str]) -> Model:
             raise FieldcutError(f"the field {old!r} is given no name. Give it one that is text.")
     given = [names.get(label, label) for label in model.labels]
     labels = tuple(dict.fromkeys(given))
-    if model.schema:
-        model = replace(model, schema=model.schema.renamed(names))
     model = replace(model, labels=labels, schema=model.schema and model.schema.renamed(names))
     if len(labels) == len(given):
         return model
