@@ -111,6 +111,11 @@ def test_a_value_that_occurs_twice_goes_where_the_other_rows_have_it(other, star
     assert examples(("2 bed, 2 bath", {"beds": 2}), ("3 bed, 1 bath", other))[0].spans[0].start == start
 
 
+def test_a_value_that_occurs_twice_goes_beside_its_fields_name():
+    (example,) = examples(("Pay 900 now, then rent is 900", {"Rent": 900}))
+    assert example.spans[0].start == 26
+
+
 def test_with_nothing_else_to_go_on_equal_values_follow_the_columns():
     (example,) = examples(("New York, New York", {"city": "New York", "state": "New York"}))
     assert [span.label for span in example.spans] == ["city", "state"]

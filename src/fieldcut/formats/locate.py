@@ -21,6 +21,8 @@ from fieldcut.records import Record, Span, checked, too_long
 SPLIT_COST = 20.0
 # What it costs for a stretch to differ from its cell in case or form: enough to break a tie between habits.
 RESPELLING_COST = 1.0
+# What it saves for a stretch to have its field's name within two words, as in "rent is $900": about one sighting.
+NAME_BONUS = 2.0
 # Partial arrangements kept while placing a row's values: more survive more overlaps, fewer are quicker.
 BEAM = 24
 
@@ -141,16 +143,22 @@ class _Habits:
 
     def cost(self, text: str, span: Span, starts: Mapping[str, int]) -> float:
         """−Σ log(count + ½) over what surrounds `span`: naive Bayes, less what all of a value's stretches share."""
-        return -sum(math.log(self._counts[clue] + 0.5) for clue in _surroundings(text, span, starts))
+        surprise = -sum(math.log(self._counts[clue] + 0.5) for clue in _surroundings(text, span, starts))
+        before, after = (re.findall(r"[^\W\d]+", side.lower()) for side in _sides(text, span))
+        return surprise - NAME_BONUS * any(word[:3] == span.label[:3].lower() for word in before[-2:] + after[:1])
 
 
 def _starts(spans: list[Span]) -> dict[str, int]:
     return {span.label: span.start for span in spans}
 
 
+def _sides(text: str, span: Span) -> tuple[str, str]:
+    return text[max(span.start - 30, 0) : span.start], text[span.end : span.end + 30]
+
+
 def _surroundings(text: str, span: Span, starts: Mapping[str, int]) -> Iterator[tuple[str, str, object]]:
-    before, after = text[max(span.start - 30, 0) : span.start][::-1], text[span.end : span.end + 30]
-    for side, nearby in (("before", before), ("after", after)):
+    before, after = _sides(text, span)
+    for side, nearby in (("before", before[::-1]), ("after", after)):
         shapes = re.sub(r"\d+", "0", nearby.lower())
         yield span.label, f"mark {side}", re.sub(r"[^\W\d]", "a", shapes.lstrip()[:1])
         yield span.label, f"word {side}", tuple(re.findall(r"\w+", shapes)[:1])
