@@ -7,6 +7,8 @@ A command imports the library inside `run`, so that `--help` loads neither NumPy
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -33,12 +35,18 @@ _EXAMPLE = """example:
   Then cut the whole file:
     fieldcut cut refs.txt --examples five.txt -o refs.csv"""
 
+# New objects between searches for cycles. More start faster, since imports make many; fewer free cycles sooner.
+COLLECT_AFTER = 200_000
+
 # A shell reports 128 plus the number of the signal that ended a program.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
+    if argv is None:  # The process is ours.
+        gc.set_threshold(COLLECT_AFTER)
+        atexit.register(gc.freeze)  # Or Python would search all of Numba's objects for cycles as it exits.
     try:
         return _run(_arguments(list(sys.argv[1:] if argv is None else argv)))
     except KeyboardInterrupt:
