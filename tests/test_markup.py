@@ -58,7 +58,7 @@ def test_the_inspection_page_stands_alone_and_its_names_stay_text(model):
     html = fieldcut.inspect(model.rename({"title": HOSTILE})).to_html(HOSTILE)
     page = Read(html)
     assert not {"script", "img", "link"} & set(page.tags) and "url(" not in html
-    assert HOSTILE in page.text and "press" in page.text
+    assert HOSTILE in page.text and "Journal" in page.text
 
 
 def test_a_name_cannot_drive_the_terminal(model):

@@ -38,7 +38,7 @@ td:last-child {{ white-space: normal }}
 <p>{caption} Name or merge fields with <code>fieldcut inspect MODEL --rename OLD=NEW</code>.</p>
 <div>{fields}</div>
 <h2>What follows what</h2>
-<p>Of the spans of each row's field, the percentage that the column's field comes straight after.</p>
+<p>After a field on the left, how often each field along the top comes next, in per cent.</p>
 <div>{follows}</div>
 </html>
 """
@@ -86,7 +86,7 @@ class Inspection:
             bar = f"display:inline-block;height:9px;border-radius:3px;width:{1 + 90 * field.share / largest:.0f}px"
             words = " · ".join(f"<bdi>{escaped(word)}</bdi>" for word in field.words)
             lines.append(
-                f'<tr><th>{self._name(k)}<td><span style="{bar};background:{tinted(k)}"></span> {field.share:.0%}'
+                f'<tr><th>{self._name(k)}<td><span style="{bar};background:{tinted(k, 0.7)}"></span> {field.share:.0%}'
                 f"<td>{field.rows:.0%}<td>{escaped(_then(field))}<td>{words}"
             )
         head = "".join(f"<th>{heading}" for heading in _HEADINGS)

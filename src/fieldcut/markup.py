@@ -25,7 +25,7 @@ def escaped(text: str) -> str:
     return "\n".join(html.escape(harmless(line)) for line in text.replace("\r\n", "\n").expandtabs(4).split("\n"))
 
 
-def tinted(field: int, opacity: float = 1.0) -> str:
+def tinted(field: int, opacity: float) -> str:
     """The colour of the field with this number. Steps of the golden angle keep each hue far from those before it."""
     return f"hsla({(215 + 137.5 * field) % 360:.0f},75%,55%,{opacity:.2f})"
 

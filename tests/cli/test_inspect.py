@@ -9,7 +9,7 @@ import fieldcut
 def test_inspect_shows_each_fields_words_and_successor(run, model):
     lines = {line.split()[0]: line.split() for line in run("inspect stock.fieldcut").out.splitlines()}
     assert lines["town"][2:5] == ["100%", "year", "100%"]
-    assert "leeds" in lines["town"] and "leeds" not in lines["item"]
+    assert "Leeds" in lines["town"] and "Leeds" not in lines["item"]
 
 
 def test_rename_merges_in_place_or_into_another_file(run, model):

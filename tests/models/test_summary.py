@@ -27,7 +27,7 @@ def test_the_summary_counts_what_the_model_cuts():
         np.add.at(follows, ([2, *fields], [*fields, 2]), 1)
     assert model.summary.sizes[:2].tolist() == words.tolist()
     assert model.summary.follows.tolist() == follows.tolist()
-    assert [set(words) for words in model.summary.typical] == [{"red", "old", "bike", "lamp"}, {"leeds", "york"}]
+    assert [set(words) for words in model.summary.typical] == [{"red", "old", "bike", "lamp"}, {"Leeds", "York"}]
 
 
 @pytest.mark.parametrize("options", [{}, {"augment": 30}])

@@ -99,7 +99,7 @@ def test_filled_rows_are_answers_and_an_export_keeps_the_columns_and_the_pages_c
 def test_the_table_lists_unanswered_rows_least_confident_first(command):
     command.wait_until_learned()
     rows = command.call("table", rows=10, answered=False)
-    assert sorted(row["number"] for row in rows) == [3, 4, 5]
+    assert sorted(row["number"] for row in rows) == [4, 5, 6]  # As a spreadsheet numbers them
     assert [row["confidence"] for row in rows] == sorted(row["confidence"] for row in rows)
 
 

@@ -6,19 +6,11 @@ import threading
 import warnings
 import webbrowser
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fieldcut.cli import options
 from fieldcut.cli.terminal import say
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
-
-if TYPE_CHECKING:
-    from fieldcut.formats.source import Source
-    from fieldcut.jobs import Job
-    from fieldcut.models.model import Model
-    from fieldcut.records import Record
 
 EXAMPLE = "fieldcut label refs.txt"
 
@@ -34,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--examples", metavar="FILE", action="append", default=[], help="examples to copy into the answers; repeatable"
     )
+    parser.add_argument("--field-columns", metavar="A,B", help="the columns of TEXTS that hold filled-in fields")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
     parser.add_argument("--port", metavar="N", type=int, help="the port on 127.0.0.1 (default: a free one)")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
@@ -48,20 +41,12 @@ def run(args: Namespace) -> None:
 
     answers = AnswersFile(_answers_path(args))
     source = open_source(args.texts, options.reading(args))
-    job = learning_job(source, [record for path in args.examples for record in read_examples(path, column=args.column)])
-    texts = [text or "" for rows in source.chunks() for text in rows.texts[:]]
+    columns = None if args.field_columns is None else [name for name in args.field_columns.split(",") if name.strip()]
+    examples = [example for path in args.examples for example in read_examples(path, column=args.column)]
+    job = learning_job(source, examples, field_columns=columns)
     warnings.simplefilter("ignore", FieldcutWarning)  # Of course there are few examples so far.
-    session = Session(source.name, texts, answers, job.examples, args.seed)
+    session = Session(job, answers, args.seed)
     session.relearner.caught_up()  # So that the first row is a suggested one
-    exporting = threading.Lock()  # A source makes one pass at a time.
-
-    def export(model: Model, records: list[Record], path: Path) -> None:
-        from fieldcut.formats.files import fitted, write_results
-        from fieldcut.streaming import parse_job
-
-        with exporting:
-            job = _export_job(fitted(source, path), records)
-            write_results(path, job.source, job.filling, parse_job(model, job))
 
     def ready(address: str) -> None:
         print(address, flush=True)
@@ -70,7 +55,7 @@ def run(args: Namespace) -> None:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     try:
-        serve(session, export, args.port, ready)
+        serve(session, args.port, ready)
     except KeyboardInterrupt:
         say(f"Stopped. The answers are in {answers.path}: run the command again to resume, or give them as --examples.")
     finally:
@@ -91,13 +76,3 @@ def _answers_path(args: Namespace) -> Path:
     if args.output is not None:
         check_target(args.output, [args.texts])
     return path
-
-
-def _export_job(source: Source, answers: list[Record]) -> Job:
-    """The job of parsing `source`. Where a row of it came labelled and was corrected on the page, the page wins."""
-    from fieldcut.jobs import learning_job
-
-    job, latest = learning_job(source, answers), {record.text: record for record in answers}
-    marked = {row: record for row, record in job.marked.items() if latest.get(record.text, record) == record}
-    typed = {row: cells for row, cells in job.filling.typed.items() if row in marked}
-    return replace(job, marked=marked, filling=replace(job.filling, typed=typed))

@@ -59,7 +59,7 @@ def summarise(model: Model, texts: Sequence[str], examples: Sequence[Record]) ->
     batch, cuts = Batch.of(sample), model.parse(sample, threads=1).cuts
     words = Words.of(batch)
     homes = _homes(words, batch, cuts, fields)
-    hashes, firsts, spellings = np.unique(words.hashes, return_index=True, return_inverse=True)
+    hashes, spellings = np.unique(words.hashes, return_inverse=True)
 
     # Copies of a record count once, so that repeating a record does not make its words common.
     numbers: dict[str, int] = {}
@@ -69,9 +69,8 @@ def summarise(model: Model, texts: Sequence[str], examples: Sequence[Record]) ->
     alone = np.bincount(originals)[originals] == 1
     unfamiliar = records[spellings] - alone[words.rows] < SEVERAL
 
-    def spelled(spelling: int) -> str:
-        first = firsts[spelling]
-        return "".join(map(chr, batch.characters[words.starts[first] : words.ends[first]])).lower()
+    def spelled(word: int) -> str:
+        return "".join(map(chr, batch.characters[words.starts[word] : words.ends[word]]))
 
     typical = _typical(spellings, homes, originals[words.rows], fields)
     taught = set(labelled)
@@ -79,7 +78,7 @@ def summarise(model: Model, texts: Sequence[str], examples: Sequence[Record]) ->
     return Summary(
         sizes=np.bincount(homes, minlength=fields + 1),
         follows=_follows(cuts, fields),
-        typical=tuple({spelled(spelling): score for spelling, score in best} for best in typical),
+        typical=tuple(_varied({spelled(word): score for word, score in best}) for best in typical),
         holds=fields_held(cuts, fields),
         lengths=np.diff(batch.offsets),
         unseen=words.share(unfamiliar, len(sample)),
@@ -109,14 +108,26 @@ def _in_records(keys: Offsets, records: Offsets) -> tuple[Offsets, Offsets]:
 
 
 def _typical(spellings: Offsets, homes: Offsets, records: Offsets, fields: int) -> list[list[tuple[int, float]]]:
-    """Each field's best words. score = records that have the word in the field · P(field | word)²"""
-    keys, counts = _in_records(spellings * (fields + 1) + homes, records)
+    """Each field's best words, as their first use in it. score = records that have it there · P(field | word)²"""
+    uses = spellings * (fields + 1) + homes
+    (keys, counts), firsts = _in_records(uses, records), np.unique(uses, return_index=True)[1]
     spelling, home = np.divmod(keys, fields + 1)
     scores = counts * (counts / np.bincount(spelling, counts)[spelling]) ** 2
     ranked = np.argsort(-scores, kind="stable")
     ranked = ranked[counts[ranked] >= SEVERAL]
-    best = (ranked[home[ranked] == field][:TYPICAL_WORDS] for field in range(fields))
-    return [list(zip(spelling[own].tolist(), scores[own].round(1).tolist(), strict=True)) for own in best]
+    best = (ranked[home[ranked] == field][: 5 * TYPICAL_WORDS] for field in range(fields))
+    return [list(zip(firsts[own].tolist(), scores[own].tolist(), strict=True)) for own in best]
+
+
+def _varied(scores: dict[str, float]) -> dict[str, float]:
+    """The best of some words, which come best first. Each initial or number halves the worth of the next."""
+    worth, varied = {"initial": 1.0, "number": 1.0}, {}
+    for word, score in scores.items():
+        kind = "number" if word.isdecimal() else "initial" if len(word) == 1 and word.isupper() else None
+        varied[word] = score * worth[kind] if kind else score
+        if kind:
+            worth[kind] /= 2
+    return {word: round(varied[word], 2) for word in sorted(varied, key=lambda word: -varied[word])[:TYPICAL_WORDS]}
 
 
 def _follows(cuts: Cuts, fields: int) -> Offsets:

@@ -12,7 +12,7 @@ import fieldcut
 from fieldcut.arrays import Offsets, offsets_of
 from fieldcut.errors import FieldcutError
 from fieldcut.models.model import Model
-from fieldcut.records import Record
+from fieldcut.records import Record, Span
 
 # Unlabelled characters in each round: more give a better model, fewer bring an answer's effect sooner.
 LEARNING_CHARACTERS = 160_000
@@ -103,6 +103,8 @@ class Relearner:
         self._publish(replace(self.outlook, examples=examples, suggested=[rows[pick] for pick in picks]))
         if model is None:
             self._publish(replace(self.outlook, ranking=Outlook().ranking, right=None))
+            # Kernels load, or compile, while the person is busy with the first row.
+            self._learn(rows[:SUGGESTIONS], [Record("a b", (Span(0, 1, "a"), Span(2, 3, "b")))])
         else:
             self._rank(model)
 

@@ -23,23 +23,19 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from fieldcut.errors import FieldcutError
-from fieldcut.models.model import Model
-from fieldcut.records import Record
 from fieldcut.web.answers import Answer, Change, ConflictError
 from fieldcut.web.guard import guarded
 from fieldcut.web.session import Json, Session
-
-Export = Callable[[Model, list[Record], Path], None]  # Writes the whole file, given the model and the answers.
 
 EXPORTS = (".csv", ".xlsx", ".parquet", ".jsonl")
 _PORTS = range(20_000, 30_000)  # Below the ports that systems hand out for outgoing connections
 
 
-def serve(session: Session, export: Export, port: int | None, ready: Callable[[str], None]) -> None:
+def serve(session: Session, port: int | None, ready: Callable[[str], None]) -> None:
     """Serve the page until interrupted. `ready` is given its address."""
     key = hashlib.sha256(bytes(session.answers.path.resolve())).hexdigest()[:16]
     token = secrets.token_urlsafe(18)
-    app = guarded(_application(session, key, export, token), token)
+    app = guarded(_application(session, key, token), token)
     # The browser keeps unsent answers by port, so one answers file gets the same port each time if it can.
     with _listening(port, usual=_PORTS[int(key, 16) % len(_PORTS)]) as listener:
         config = uvicorn.Config(app, log_level="error", lifespan="off", ws="none", proxy_headers=False)
@@ -59,7 +55,7 @@ def _listening(port: int | None, usual: int) -> socket.socket:
     return listener
 
 
-def _application(session: Session, key: str, export: Export, token: str) -> ASGIApp:
+def _application(session: Session, key: str, token: str) -> ASGIApp:
     def change(body: Json) -> Json:
         session.change([_change(data) for data in body["changes"]])
         return {"row": session.next_row() if body.get("next") else None, "state": session.state()}
@@ -74,14 +70,9 @@ def _application(session: Session, key: str, export: Export, token: str) -> ASGI
         ]
         return {"changes": changes, "state": session.state()}
 
-    def exported(body: Json) -> Response:
-        model = session.finished_model()
-        answers = [answer.record for answer in session.answers.read().values()]
-        return _download(EXPORTS[EXPORTS.index(body["suffix"])], lambda path: export(model, answers, path))
-
     actions: dict[str, Callable[[Json], object]] = {
         "about": lambda _: {
-            "name": Path(session.name).name,
+            "name": Path(session.source.name).name,
             "key": key,
             "answers": session.answers.path.name,
             "exports": EXPORTS,
@@ -93,7 +84,7 @@ def _application(session: Session, key: str, export: Export, token: str) -> ASGI
         "change": change,
         "rename": rename,
         "model": lambda _: _download(".fieldcut", session.finished_model().save),
-        "export": exported,
+        "export": lambda body: _download(body["suffix"], session.export),
     }
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say text/plain, which no browser will run.
     routes = [Route(f"/api/{path}", _endpoint(action), methods=["POST"]) for path, action in actions.items()]
@@ -126,6 +117,8 @@ def _change(data: Any) -> Change:
 
 
 def _download(suffix: str, write: Callable[[Path], None]) -> Response:
+    if suffix not in (*EXPORTS, ".fieldcut"):
+        raise ValueError(suffix)
     folder = TemporaryDirectory(prefix="fieldcut-")  # Its finaliser tidies up if `write` fails.
     path = Path(folder.name, f"download{suffix}")
     write(path)

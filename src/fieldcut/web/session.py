@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import random
+import threading
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
+from fieldcut.formats.files import fitted, write_results
+from fieldcut.jobs import Job, learning_job
 from fieldcut.models.model import Model
 from fieldcut.records import Record
+from fieldcut.streaming import parse_job
 from fieldcut.text.batch import Batch
 from fieldcut.text.tokens import tokenise
 from fieldcut.web.answers import Answer, AnswersFile, Change, field_counts, renaming
@@ -23,23 +29,27 @@ Json = dict[str, Any]
 class Session:
     """Rows are named by their text, which still means the same after a restart or in another command."""
 
-    def __init__(self, name: str, texts: Sequence[str], answers: AnswersFile, examples: Sequence[Record], seed: int):
-        """`texts` are the rows of the file `name`. Any of `examples` with no answer yet is copied into `answers`."""
-        self.name, self.answers = name, answers
+    def __init__(self, job: Job, answers: AnswersFile, seed: int = 0) -> None:
+        """Any of the job's examples that has no answer yet is copied into `answers`."""
+        self.source, self.answers = job.source, answers
+        self._field_columns = [job.source.header[at] for at in job.filling.fields.values()] or None
+        texts = [text or "" for rows in job.source.chunks() for text in rows.texts[:]]
         copies = Counter(text for text in texts if text.strip() and len(text) <= limits.LABELLED_CHARACTERS)
         if not copies:
             raise FieldcutError(
-                f"{name}: every row is blank, or longer than the {limits.LABELLED_CHARACTERS:,} characters that the "
-                "page shows. Check --column and --records."
+                f"{job.source.name}: every row is blank, or longer than the {limits.LABELLED_CHARACTERS:,} characters "
+                "that the page shows. Check --column and --records."
             )
-        self._numbers = dict(zip(reversed(texts), range(len(texts), 0, -1), strict=True))
+        self._rows = {text: row for row, text in reversed(list(enumerate(texts)))}  # Where each first occurs
         self._texts = list(copies)
         random.Random(seed).shuffle(self._texts)
+        self._exporting = threading.Lock()  # A source makes one pass at a time.
         self._shown: set[str] = set()
         self._skipped: set[str] = set()
         known = answers.read()
+        new = [example for example in job.examples if example.text not in known]
         # Even with nothing to add, this finds a place that cannot be written before any work is done.
-        answers.apply([Change(record.text, None, Answer(record)) for record in examples if record.text not in known])
+        answers.apply([Change(example.text, None, Answer(example)) for example in new])
         self.relearner = Relearner(self._texts, [copies[text] for text in self._texts], seed)
         self._read()
 
@@ -116,6 +126,17 @@ class Session:
             raise FieldcutError(outlook.problem or "There is no model yet. Mark the fields of a row and accept it.")
         return outlook.model
 
+    def export(self, path: Path) -> None:
+        """Write the whole file with its fields. Where a row came labelled and was corrected here, the answer wins."""
+        model, answers = self.finished_model(), {text: answer.record for text, answer in self._read().items()}
+        with self._exporting:
+            job = learning_job(fitted(self.source, path), list(answers.values()), field_columns=self._field_columns)
+            marked = {row: record for row, record in job.marked.items() if answers.get(record.text, record) == record}
+            filling = replace(
+                job.filling, typed={row: job.filling.typed[row] for row in job.filling.typed.keys() & marked}
+            )
+            write_results(path, job.source, filling, parse_job(model, replace(job, marked=marked, filling=filling)))
+
     def _read(self) -> dict[str, Answer]:
         """The answers on disk, which another command may have changed."""
         answers = self.answers.read()
@@ -129,5 +150,5 @@ class Session:
 
     def _described(self, record: Record) -> Json:
         spans = [{"start": s.start, "end": s.end, "label": s.label, "confidence": s.confidence} for s in record.spans]
-        number = self._numbers.get(record.text)
+        number = self.source.number(self._rows[record.text]) if record.text in self._rows else None
         return {"text": record.text, "number": number, "spans": spans, "confidence": record.confidence}

@@ -11,7 +11,10 @@ export class Draft {
     this.row = row;
     this.spans = spans;
     this.characters = Array.from(row.text);
-    this.tokens = splitAt(row.tokens, spans.flatMap(({ start, end }) => [start, end]));
+    this.tokens = splitAt(
+      row.tokens,
+      spans.flatMap(({ start, end }) => [start, end]),
+    );
   }
 
   text(start, end) {

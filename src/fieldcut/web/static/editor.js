@@ -5,10 +5,13 @@ import { between } from "./draft.js";
 
 // A proposed field less likely than this is flagged: higher catches more mistakes, lower cries wolf less.
 const UNSURE = 0.6;
+// A row of more characters is set smaller.
+const LONG = 350;
 
 export class Editor {
   draft = null;
   selection = null; // A range of tokens
+  #stepped = null; // The selection, if it is a word that was only stepped onto
   #tokens = [];
   #node = byId("record");
 
@@ -20,7 +23,7 @@ export class Editor {
       const token = this.#tokenAt(event);
       if (token !== null) this.#offer(between(token, token));
     };
-    addEventListener("resize", () => this.#spaceTags());
+    new ResizeObserver(() => requestAnimationFrame(() => this.#spaceTags())).observe(this.#node);
   }
 
   /** The span that the selection covers exactly, if there is one. */
@@ -44,19 +47,20 @@ export class Editor {
       done = span.end;
     }
     this.#node.replaceChildren(...pieces, ...(draft ? this.#run(done, draft.characters.length) : []));
-    this.#node.classList.toggle("long", draft?.characters.length > 350);
+    this.#node.classList.toggle("long", draft?.characters.length > LONG);
     this.#spaceTags();
     this.select(selection);
   }
 
-  select(range) {
+  /** Select `range`, or nothing, and scroll to the token `seen`. */
+  select(range, seen = range?.last) {
     this.selection = range;
     this.fields.closePicker();
     const span = this.span;
     for (const node of this.#node.querySelectorAll(".selected")) node.classList.remove("selected");
     if (span) this.#tokens[range.first].parentNode.classList.add("selected");
     else if (range) this.#highlight(range);
-    if (range) this.#tokens[range.last].scrollIntoView({ block: "nearest" });
+    if (range) this.#tokens[seen].scrollIntoView({ block: "nearest" });
     this.selected();
   }
 
@@ -67,15 +71,16 @@ export class Editor {
     this.edit(this.draft.marked(range, label));
     const next = label === null ? null : this.draft.nextWord(range.last);
     this.select(next === null || this.draft.spanAt(next) ? range : between(next, next));
-    this.fresh = this.selection;
+    this.#stepped = this.selection;
   }
 
-  pick() {
+  /** Offer the fields for the selection, under the token `beside`. */
+  pick(beside) {
     if (!this.selection) this.growPhrase();
     if (!this.selection) return;
     const { start, end } = this.draft.offsets(this.selection);
     const removable = this.draft.spans.some((span) => span.start < end && start < span.end);
-    this.fields.openPicker(this.#tokens[this.selection.last], removable);
+    this.fields.openPicker(this.#tokens[beside ?? this.selection.last], removable);
   }
 
   moveByToken(step) {
@@ -84,7 +89,7 @@ export class Editor {
     // From a whole field, the arrows step onto its own ends, so that it can be split.
     const inward = this.span && range.first < range.last ? (step > 0 ? range.first : range.last) : token;
     this.select(between(this.#clamp(inward), this.#clamp(inward)));
-    this.fresh = this.selection;
+    this.#stepped = this.selection;
   }
 
   moveByField(step) {
@@ -100,7 +105,7 @@ export class Editor {
   moveEdge(edge, step) {
     if (!this.selection) return this.moveByToken(1);
     const range = { ...this.selection, [edge]: this.#clamp(this.selection[edge] + step) };
-    if (range.first <= range.last) this.#resize(this.span, range);
+    if (range.first <= range.last) this.#resize(this.span, range, range[edge]);
   }
 
   /** Select to the end of the phrase; again, and to the end of the next. */
@@ -110,23 +115,26 @@ export class Editor {
     if (first === null) return;
     const end = draft.phraseEnd(selection?.last ?? first);
     // A word that was only stepped onto is not yet a chosen phrase, so it may be the whole of one.
-    const stays = !selection || end > selection.last || (selection === this.fresh && !this.span);
+    const stays = !selection || end > selection.last || (selection === this.#stepped && !this.span);
     const next = draft.nextWord(end);
-    this.#resize(this.span, { first, last: stays ? end : next === null ? this.#clamp(Infinity) : draft.phraseEnd(next) });
+    this.#resize(this.span, {
+      first,
+      last: stays ? end : next === null ? this.#clamp(Infinity) : draft.phraseEnd(next),
+    });
   }
 
-  #resize(span, range) {
+  #resize(span, range, seen) {
     if (span) this.edit(this.draft.marked(range, span.label, span));
-    this.select(range);
+    this.select(range, seen);
   }
 
   #clamp(token) {
     return Math.max(0, Math.min(token, this.draft.tokens.length - 1));
   }
 
-  #offer(range) {
-    this.select(range);
-    this.pick();
+  #offer(range, beside = range.last) {
+    this.select(range, beside);
+    this.pick(beside);
   }
 
   #press(event) {
@@ -135,7 +143,7 @@ export class Editor {
     const mark = event.target.closest("mark");
     const own = mark && this.draft.range(mark.span);
     const edge = event.target.dataset.edge;
-    if (event.target.closest(".tag")) return this.#offer(own);
+    if (event.target.closest(".tag")) return this.#offer(own, own.first);
     if (pressed === null && !edge) return this.select(null);
     const extending = event.shiftKey && this.selection;
     const anchor = edge ? own[edge === "first" ? "last" : "first"] : extending ? this.selection.first : pressed;
@@ -148,12 +156,12 @@ export class Editor {
       if (!far && !dragged) return;
       dragged = true;
       reached = this.#tokenAt(move, Infinity);
-      this.select(between(anchor, reached));
+      this.select(between(anchor, reached), reached);
     };
     this.#node.onpointerup = this.#node.onpointercancel = () => {
       this.#node.onpointermove = this.#node.onpointerup = this.#node.onpointercancel = null;
-      if (edge && dragged) this.#resize(mark.span, between(anchor, reached));
-      else this.#offer(own && !dragged ? own : between(anchor, reached));
+      if (edge && dragged) this.#resize(mark.span, between(anchor, reached), reached);
+      else this.#offer(own && !dragged ? own : between(anchor, reached), reached);
     };
   }
 
@@ -182,7 +190,8 @@ export class Editor {
   #run(start, end) {
     const { draft } = this;
     const pieces = [];
-    const space = (stop) => start < stop && pieces.push(element("span", { className: "space" }, draft.text(start, stop)));
+    const space = (stop) =>
+      start < stop && pieces.push(element("span", { className: "space" }, draft.text(start, stop)));
     while (draft.tokens[this.#tokens.length]?.[0] < end) {
       const token = draft.tokens[this.#tokens.length];
       space(token[0]);

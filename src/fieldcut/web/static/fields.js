@@ -77,7 +77,10 @@ export class Fields {
   ask(name) {
     const [dialog, input] = [byId("field-dialog"), byId("field-name")];
     const uses = this.#counts.get(name) ?? 0;
-    byId("field-title").replaceChildren(element("bdi", {}, name), `, marked ${count(uses)} time${uses === 1 ? "" : "s"}`);
+    byId("field-title").replaceChildren(
+      element("bdi", {}, name),
+      `, marked ${count(uses)} time${uses === 1 ? "" : "s"}`,
+    );
     input.value = name;
     dialog.returnValue = "";
     dialog.showModal();
@@ -89,7 +92,12 @@ export class Fields {
 
   #button(name) {
     const key = this.key(name) ? [element("kbd", {}, this.key(name))] : [];
-    return element("button", { className: "choose", onclick: () => this.choose(name) }, ...key, element("bdi", {}, name));
+    return element(
+      "button",
+      { className: "choose", onclick: () => this.choose(name) },
+      ...key,
+      element("bdi", {}, name),
+    );
   }
 
   /** What was typed, or the field that it names in another case. */
@@ -104,9 +112,13 @@ export class Fields {
 
   #renderChoices() {
     const typed = this.#typed();
-    const choices = this.#matches().map((name) => this.tint(element("span", { className: "chip" }, this.#button(name)), name));
-    const plain = (label, key, name) => element("button", { onclick: () => this.choose(name) }, label, element("kbd", {}, key));
-    if (typed && choices.length) choices[0].firstChild.append(element("kbd", {}, this.names.includes(typed) ? "Enter" : "Tab"));
+    const choices = this.#matches().map((name) =>
+      this.tint(element("span", { className: "chip" }, this.#button(name)), name),
+    );
+    const plain = (label, key, name) =>
+      element("button", { onclick: () => this.choose(name) }, label, element("kbd", {}, key));
+    if (typed && choices.length)
+      choices[0].firstChild.append(element("kbd", {}, this.names.includes(typed) ? "Enter" : "Tab"));
     if (typed && !this.names.includes(typed)) choices.push(plain(`New field “${typed}”`, "Enter", typed));
     if (!typed && this.removable) choices.push(plain("Unmark", "Del", null));
     byId("choices").replaceChildren(...choices);

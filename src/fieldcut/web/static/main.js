@@ -41,6 +41,12 @@ async function act(action) {
   pollIn(EAGER);
 }
 
+/** The same, unless the row or its cut changes while the action waits its turn. */
+function actOnRow(action) {
+  const { draft } = work;
+  return draft && act(() => work.draft === draft && action());
+}
+
 /** One exchange with the server at a time, so that an old state never follows a new one. */
 function inTurn(exchange) {
   queue = queue.then(exchange).catch(failed).then(showControls);
@@ -73,7 +79,8 @@ async function poll() {
 function accept() {
   const { draft } = work;
   if (!draft) return;
-  if (draft.spans.length || draft.row.confidence !== null || emptyWarned === draft) return act(() => work.accept());
+  if (draft.spans.length || draft.row.confidence !== null || emptyWarned === draft)
+    return actOnRow(() => work.accept());
   emptyWarned = draft;
   showHint();
 }
@@ -108,8 +115,17 @@ function showRow(draft) {
   }
   if (newer?.text !== draft?.row.text || newer === draft?.row) newer = null;
   editor.show(draft);
+  makeRoom();
   table.point(draft?.row.text);
   showControls();
+}
+
+/** The first row that does not fit widens the column and folds the keys away. They stay so, to keep the page still. */
+function makeRoom() {
+  const [record, main] = [byId("record"), document.querySelector("main")];
+  if (record.scrollHeight <= record.clientHeight || main.classList.contains("roomy")) return;
+  main.classList.add("roomy");
+  byId("keys").open = false;
 }
 
 function showState(state) {
@@ -121,7 +137,11 @@ function showControls() {
   const { draft, state } = work;
   if (state && (draft || !acting)) {
     const row = draft?.row;
-    byId("row-number").textContent = !row ? "No rows left" : row.number ? `Row ${row.number.toLocaleString("en")}` : "Example";
+    byId("row-number").textContent = !row
+      ? "No rows left"
+      : row.number
+        ? `Row ${row.number.toLocaleString("en")}`
+        : "Example";
     byId("row-note").textContent = row ? rowNote(row, state) : "";
     byId("save").disabled = byId("export").disabled = !state.fields.length;
   }
@@ -130,7 +150,8 @@ function showControls() {
   byId("undo").disabled = !work.canUndo;
   byId("newer").hidden = !newer;
   const offline = trouble instanceof Unreachable;
-  const kept = offline && work.outbox.changes().length ? " Your answer is kept in this browser, and will be sent then." : "";
+  const kept =
+    offline && work.outbox.changes().length ? " Your answer is kept in this browser, and will be sent then." : "";
   showAlert(trouble ? trouble.message + kept : state?.problem);
   byId("status").className = offline ? "offline" : state?.learning ? "learning" : "";
   const saved = `${state?.answered ? "Saved in" : "Answers will go to"} ${about.answers}`;
@@ -165,7 +186,7 @@ function hint({ draft, selection, span }) {
 
 const commands = {
   accept,
-  skip: () => work.draft && act(() => work.skip()),
+  skip: () => actOnRow(() => work.skip()),
   back: () => act(() => work.back()),
   undo: () => act(() => work.undo()),
   newer: () => newer && work.useCut(newer),

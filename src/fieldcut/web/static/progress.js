@@ -17,7 +17,7 @@ export function showProgress({ answered, right, accepted, model }) {
   const enough = last.length === RECENT && share(accepted.length) >= ENOUGH;
   byId("verdict").textContent = last.length
     ? `${last.filter(Boolean).length} of the last ${last.length} needed no change${enough ? ". You can stop." : ""}`
-    : "Proposals that need no change are plotted here";
+    : "No proposals answered yet";
   byId("progress").classList.toggle("enough", enough);
   const first = Math.max(0, accepted.length - PLOTTED);
   draw(accepted.slice(first).map((unchanged, index) => ({ unchanged, share: share(first + index + 1) })));

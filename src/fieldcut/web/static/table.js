@@ -44,7 +44,8 @@ export class Table {
   async update(state) {
     this.state = state;
     const partly = !this.#answered && state.ranked && state.ranked < state.rows;
-    byId("coverage").textContent = `${partly ? `ranked ${count(state.ranked)} of ` : ""}${count(state.rows)} distinct rows`;
+    byId("coverage").textContent =
+      `${partly ? `ranked ${count(state.ranked)} of ` : ""}${count(state.rows)} distinct rows`;
     const view = { rows: this.#length, answered: this.#answered };
     const shown = JSON.stringify([view, state.model, state.ranked, state.right, state.answered, this.fields.shown]);
     if (shown === this.shown) return;
@@ -69,10 +70,15 @@ export class Table {
 
   #render(rows) {
     const names = rows.some((row) => row.spans.length) ? this.fields.names : [];
-    const heads = this.#heads(names, rows.flatMap((row) => row.spans));
+    const heads = this.#heads(
+      names,
+      rows.flatMap((row) => row.spans),
+    );
     const rated = rows.some((row) => row.confidence !== null);
     const leading = [element("th", { className: "number" }, "Row"), ...(rated ? [element("th", {}, "Sure")] : [])];
-    byId("columns").replaceChildren(element("tr", {}, ...leading, ...(names.length ? heads : [element("th", {}, "Text")])));
+    byId("columns").replaceChildren(
+      element("tr", {}, ...leading, ...(names.length ? heads : [element("th", {}, "Text")])),
+    );
     const focused = [...byId("rows").rows].indexOf(document.activeElement);
     byId("rows").replaceChildren(...rows.map((row) => this.#line(row, names)));
     const lines = byId("rows").rows;
@@ -88,14 +94,18 @@ export class Table {
     const total = widths.reduce((sum, width) => sum + width, 0);
     return names.map((name, column) => {
       const head = element("th", { className: "field" }, element("bdi", {}, name));
-      Object.assign(head.style, { width: `${(90 * widths[column]) / total}%`, minWidth: `${Math.min(widths[column], 10)}ch` });
+      Object.assign(head.style, {
+        width: `${(90 * widths[column]) / total}%`,
+        minWidth: `${Math.min(widths[column], 10)}ch`,
+      });
       return this.fields.tint(head, name);
     });
   }
 
   #line({ text, number, spans, confidence }, names) {
     const characters = Array.from(text);
-    const values = (name) => spans.filter((s) => s.label === name).map((s) => characters.slice(s.start, s.end).join(""));
+    const values = (name) =>
+      spans.filter((s) => s.label === name).map((s) => characters.slice(s.start, s.end).join(""));
     const cells = [element("td", { className: "number" }, number === null ? "" : count(number))];
     if (confidence !== null) {
       cells.push(element("td", { className: "sure" }, percent(confidence)));
@@ -103,6 +113,10 @@ export class Table {
     }
     if (spans.length) cells.push(...names.map((name) => element("td", { dir: "auto" }, values(name).join(" | "))));
     else cells.push(element("td", { className: "whole", dir: "auto", colSpan: names.length || 1 }, text));
-    return element("tr", { record: text, title: text.slice(0, 600), tabIndex: -1, onclick: () => this.open(text) }, ...cells);
+    return element(
+      "tr",
+      { record: text, title: text.slice(0, 600), tabIndex: -1, onclick: () => this.open(text) },
+      ...cells,
+    );
   }
 }

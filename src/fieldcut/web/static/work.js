@@ -36,7 +36,12 @@ export class Work {
   async start() {
     const saved = JSON.parse(sessionStorage.getItem(this.storageKey));
     if (saved) {
-      [this.#trail, this.#place, this.#edits, this.#steps] = [saved.trail, saved.place, new Map(saved.edits), saved.steps];
+      [this.#trail, this.#place, this.#edits, this.#steps] = [
+        saved.trail,
+        saved.place,
+        new Map(saved.edits),
+        saved.steps,
+      ];
       this.fields.set(saved.names);
     }
     await this.refresh();
