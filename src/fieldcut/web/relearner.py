@@ -20,8 +20,8 @@ LEARNING_CHARACTERS = 160_000
 ROUGH_CHARACTERS = 20_000
 # Characters ranked between looks at the answers: more spread the sorting, fewer let a new answer in sooner.
 RANKING_CHARACTERS = 400_000
-# Rows suggested in each round: enough for a fast hand, or several tabs, until the next round.
-SUGGESTIONS = 8
+# Rows suggested in each round: more outlast a run of skips or several tabs, fewer are chosen sooner.
+SUGGESTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Relearner:
         self._changed = threading.Condition()
         self._examples: tuple[Record, ...] | None = None
         self._stopped = False
+        self.skipped: set[str] = set()  # Texts never to suggest
         self.outlook = Outlook()
         self._thread = threading.Thread(target=self._run, name="relearner", daemon=True)
         self._thread.start()
@@ -97,7 +98,7 @@ class Relearner:
                 self._adopt(self._learn(self._sample(ROUGH_CHARACTERS, answered), examples))
             model = self._learn(self._sample(LEARNING_CHARACTERS, answered), examples)
         self._adopt(model)
-        rows = self._sample(LEARNING_CHARACTERS, answered)
+        rows = self._sample(LEARNING_CHARACTERS, answered | self.skipped)
         texts = [self._texts[row] for row in rows]
         picks = fieldcut.suggest(texts, SUGGESTIONS, examples=examples, model=model, seed=self._seed) if rows else []
         self._publish(replace(self.outlook, examples=examples, suggested=[rows[pick] for pick in picks]))
@@ -122,10 +123,10 @@ class Relearner:
             if self.behind or self._stopped:
                 return
 
-    def _sample(self, characters: int, answered: set[str]) -> list[int]:
-        """The first unanswered rows that hold about this many characters."""
-        stop = self._reach(0, characters + sum(map(len, answered)))
-        return [row for row in range(stop) if self._texts[row] not in answered]
+    def _sample(self, characters: int, excluded: set[str]) -> list[int]:
+        """The first rows that hold about this many characters, besides those `excluded`."""
+        stop = self._reach(0, characters + sum(map(len, excluded)))
+        return [row for row in range(stop) if self._texts[row] not in excluded]
 
     def _reach(self, start: int, characters: int) -> int:
         return min(int(np.searchsorted(self._offsets, self._offsets[start] + characters)), len(self._texts))

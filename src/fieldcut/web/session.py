@@ -45,7 +45,6 @@ class Session:
         random.Random(seed).shuffle(self._texts)
         self._exporting = threading.Lock()  # A source makes one pass at a time.
         self._shown: set[str] = set()
-        self._skipped: set[str] = set()
         known = answers.read()
         new = [example for example in job.examples if example.text not in known]
         # Even with nothing to add, this finds a place that cannot be written before any work is done.
@@ -72,12 +71,12 @@ class Session:
     def next_row(self, skip: str | None = None) -> Json | None:
         """The row most worth labelling, or None if none is left. Each tab gets a row of its own while they last."""
         if skip is not None:
-            self._skipped.add(skip)
+            self.relearner.skipped.add(skip)
         answers = self._read()
         suggested = [self._texts[row] for row in self.relearner.outlook.suggested]
         unseen = (text for text in chain(suggested, self._texts) if text not in self._shown)
         for text in chain(unseen, self._texts):
-            if text not in answers and text not in self._skipped:
+            if text not in answers and text not in self.relearner.skipped:
                 self._shown.add(text)
                 return self.row(text)
         return None

@@ -1,0 +1,63 @@
+import pytest
+
+import fieldcut
+from fieldcut import FieldcutError, Record, Span, limits
+from fieldcut.formats.files import open_source
+from fieldcut.formats.source import Reading
+from fieldcut.jobs import learning_job
+from fieldcut.web.answers import Answer, AnswersFile, Change
+from fieldcut.web.session import Session
+
+pytestmark = pytest.mark.filterwarnings("ignore::fieldcut.FieldcutWarning")
+
+
+@pytest.fixture
+def session(texts, answers):
+    with texts.open("a", encoding="utf-8") as file:
+        file.write("\n\n" + "x" * (limits.LABELLED_CHARACTERS + 1) + "\n" + texts.read_text(encoding="utf-8"))
+    opened = Session(learning_job(open_source(texts, Reading(records="lines"))), AnswersFile(answers))
+    opened.relearner.caught_up()
+    yield opened
+    opened.relearner.stop()
+
+
+def answer(session, text, spans):
+    session.change([Change(text, None, Answer(Record(text, tuple(Span(*span) for span in spans))))])
+    return session.relearner.caught_up()
+
+
+def test_each_distinct_row_that_fits_the_page_is_offered_once(session, stock):
+    offered = [session.next_row()]
+    while offered[-1]:
+        offered.append(session.next_row(skip=offered[-1]["text"]))
+    assert sorted(row["text"] for row in offered[:-1]) == sorted(stock)
+
+
+def test_the_next_row_is_the_one_that_suggest_picks(session, stock, monkeypatch):
+    first, *_, last = stock
+    monkeypatch.setattr(fieldcut, "suggest", lambda texts, *_, **__: [texts.index(last)])
+    answer(session, first, stock[first])
+    assert session.next_row()["text"] == last
+
+
+def test_a_renamed_field_is_never_proposed_under_its_old_name(session, stock):
+    first, second, *_ = stock
+    answer(session, first, stock[first])
+    session.rename("town", "place")
+    assert "town" not in [span["label"] for span in session.row(second)["spans"]]
+    assert session.finished_model().labels == ("item", "price", "place")
+
+
+def test_answers_with_no_fields_give_no_model_and_say_so(session, stock):
+    assert answer(session, next(iter(stock)), []).problem is None
+    with pytest.raises(FieldcutError, match="no model yet"):
+        session.finished_model()
+
+
+def test_a_failure_to_learn_is_shown_and_the_next_answer_tries_again(session, stock, monkeypatch):
+    first, second, *_ = stock
+    with monkeypatch.context() as patch:
+        patch.setattr(fieldcut, "learn", lambda *_, **__: 1 / 0)
+        answer(session, first, stock[first])
+    assert "ZeroDivisionError" in session.state()["problem"]
+    assert answer(session, second, stock[second]).problem is None
