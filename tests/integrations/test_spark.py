@@ -34,7 +34,8 @@ def session(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model():
-    return fieldcut.learn(TEXTS, examples=(EXAMPLES / "five.txt").read_text("utf-8").splitlines())
+    five = (EXAMPLES / "five.txt").read_text("utf-8").splitlines()
+    return fieldcut.learn(TEXTS, examples=five, types={"year": "year", "volume": "money", "pages": "number"})
 
 
 def test_spark_returns_exactly_what_one_process_does(session, model):
@@ -43,7 +44,7 @@ def test_spark_returns_exactly_what_one_process_does(session, model):
     rows = [row.asDict() for row in spark.parse(model, frame, "raw").collect()]
     expected = model.parse(TEXTS).to_arrow().to_pylist()
     assert rows == [{"id": at, "raw": TEXTS[at], **fields} for at, fields in enumerate(expected)]
-    assert sum(row["year"] is not None for row in rows) > len(rows) / 2
+    assert sum(row["year_value"] is not None for row in rows) > len(rows) / 2
 
 
 def test_a_column_that_is_named_like_a_field_is_kept(session, model):
