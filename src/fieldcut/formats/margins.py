@@ -54,7 +54,13 @@ def _runs_on(lines: Sequence[str], width: int) -> bool:
     pairs = [(line, below) for line, below in pairwise([*lines, ""]) if line]
     full = [(line, below) for line, below in pairs if below and _is_full(line, below, width)]
     short = [(line, below) for line, below in pairs if not _is_full(line, below, width)]
-    if len(full) < max(3, CARRIED_ON * len(pairs)) or len(short) < 2:
+    if len(full) < max(2, CARRIED_ON * len(pairs)) or len(short) < 2:
+        return False
+    # In a short file, the clearest sign is that lines break in mid-phrase, and only at the margin.
+    unfinished = sum(_mid_phrase(*pair) for pair in full)
+    if unfinished >= max(2, len(full) / 4) and not any(_mid_phrase(*pair) for pair in short):
+        return True
+    if len(full) < 3:
         return False
 
     def contrast(ends_record: Starts) -> float:
@@ -79,6 +85,10 @@ def _is_full(line: str, below: str, width: int) -> bool:
 
 def _at_full_stop(line: str, below: str) -> bool:
     return bool(FULL_STOP.search(line))
+
+
+def _mid_phrase(line: str, below: str) -> bool:
+    return line[-1] in ",;:-–(&" or below.lstrip()[:1].islower()
 
 
 def _before_capital(line: str, below: str) -> bool:
