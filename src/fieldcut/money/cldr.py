@@ -116,7 +116,7 @@ def _symbols(dollars: set[str]) -> Codes:
         symbols[form_of(symbol)].add(code)
     symbols.update({form: _current(codes) for form, codes in symbols.items()})
     symbols.update({code.lower(): {code} for code in list_currencies()})
-    symbols["＄"] = symbols["$"]
+    symbols.update({"＄": symbols["$"], "£": {"GBP"}})  # Other pounds are "£" only at home, which takes a locale.
     symbols.pop("", None)
     return symbols
 
@@ -161,7 +161,13 @@ def _forms(name: str) -> set[str]:
 
 
 def _current(codes: set[str]) -> set[str]:
-    return codes & countries().keys() or codes
+    """Those of `codes` that are legal tender, or else those that once were."""
+    return codes & countries().keys() or codes & _ever_tender() or codes
+
+
+@cache
+def _ever_tender() -> set[str]:
+    return {code for history in get_global("territory_currencies").values() for code, _, _, tender in history if tender}
 
 
 def _grouped(forms: Codes, power: int) -> Iterator[tuple[str, int, list[str]]]:

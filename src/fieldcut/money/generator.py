@@ -2,8 +2,8 @@
 
 from random import Random
 
+from fieldcut.money.dice import Dice
 from fieldcut.money.grammar import expanded, record_of
-from fieldcut.money.writer import Writer
 from fieldcut.records import Record
 from fieldcut.values.words import LANGUAGES
 
@@ -27,9 +27,9 @@ MIXES = {
 def generate(model: str, count: int, seed: int) -> list[Record]:
     """`count` records for the model "money" or "price". Equal arguments give equal records."""
     rng, mix = Random(seed), MIXES[model]
-    writers = {language: Writer(rng, language) for language in LANGUAGES}
+    dice = {language: Dice(rng, language) for language in LANGUAGES}
     drawn = rng.choices(list(mix), list(mix.values()), k=count)
-    return [record_of(_retyped(expanded(rule, writers[language]), rng)) for rule, language in drawn]
+    return [record_of(_retyped(expanded(rule, dice[language]), rng)) for rule, language in drawn]
 
 
 def _retyped(text: str, rng: Random) -> str:

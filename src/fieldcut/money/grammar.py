@@ -1,7 +1,7 @@
 """Expanding the templates in `templates/` into labelled records.
 
 A file is a list of rules: a line `[name]`, then one template a line. In a template, `{a|b|c}` is a choice, and `<name>`
-is a rule or one of the writer's slots. An `@` in a name stands for the language.
+is a rule or a slot. An `@` in a name stands for the language.
 """
 
 import re
@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from fieldcut.money.writer import CLOSE, OPEN, Writer
+from fieldcut.money.dice import Dice
+from fieldcut.money.slots import CLOSE, OPEN, SLOTS
 from fieldcut.records import Record, Span
 
 Template = list["str | list[Template]"]  # Text, names in angle brackets, and choices among templates
@@ -31,11 +32,11 @@ def rules() -> Mapping[str, list[Template]]:
     return found
 
 
-def expanded(name: str, writer: Writer) -> str:
+def expanded(name: str, dice: Dice) -> str:
     """Random text for a rule or a slot, with its amounts marked."""
-    if name in writer.slots:
-        return writer.slots[name]()
-    return _filled(writer.rng.choice(rules()[name]), writer)
+    if name in SLOTS:
+        return SLOTS[name](dice)
+    return _filled(dice.pick(rules()[name]), dice)
 
 
 def record_of(marked: str) -> Record:
@@ -64,11 +65,11 @@ def _template(line: str) -> Template:
     return template
 
 
-def _filled(template: Template, writer: Writer) -> str:
+def _filled(template: Template, dice: Dice) -> str:
     text = ""
     for part in template:
         if not isinstance(part, str):
-            text += _filled(writer.rng.choice(part), writer)
+            text += _filled(dice.pick(part), dice)
         else:
-            text += expanded(part[1:-1].replace("@", writer.language), writer) if part[0] == "<" else part
+            text += expanded(part[1:-1].replace("@", dice.language), dice) if part[0] == "<" else part
     return text

@@ -16,9 +16,9 @@ from fieldcut.values.lexicon import LEXICON_FILE
 from fieldcut.values.schema import Schema
 
 # More records show each rare currency more often, and take longer to learn from.
-RECORDS = {"money": 100_000, "price": 30_000}
+RECORDS = {"money": 120_000, "price": 30_000}
 # What each model's features may take. More are a little more accurate, and slower to load. Both must fit in 2 MB.
-FEATURE_BYTES = {"money": 1_300_000, "price": 300_000}
+FEATURE_BYTES = {"money": 900_000, "price": 250_000}
 
 
 def built(name: str, seed: int) -> Model:
@@ -43,7 +43,8 @@ def _pruned(model: Model, size: int) -> Model:
     """`model` with as many of its weightiest features as fit in `size` bytes. Most others belong to made-up words."""
     stored = model.cutter.stored()
     keys, weights = stored.arrays["keys"], stored.arrays["weights"]
-    strength = np.abs(weights.reshape(len(keys), -1).astype(np.float32)).sum(axis=1)
+    # Features come commonest first, so by Zipf's law this is weight × √frequency. Weight alone costs recall.
+    strength = np.abs(weights.reshape(len(keys), -1).astype(np.float32)).sum(axis=1) / np.sqrt(1 + np.arange(len(keys)))
     kept = np.sort(np.argsort(-strength, kind="stable")[: size // (keys[0].nbytes + weights[0].nbytes)])
     arrays = {**stored.arrays, "keys": keys[kept], "weights": weights[kept]}
     return replace(model, cutter=model.cutter.restored(Stored(arrays, stored.settings), len(model.labels)))

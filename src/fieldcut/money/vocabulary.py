@@ -68,7 +68,7 @@ def vocabulary(language: str) -> Vocabulary:
         scales=_SCALES[language].split(","),
         months=[name for width in ("wide", "abbreviated") for name in locale.months["format"][width].values()],
         places=sorted(locale.territories.values()),
-        cities=sorted(zone.rpartition("/")[2].replace("_", " ") for zone in Locale("de").time_zones),
+        cities=sorted(str(zone).rpartition("/")[2].replace("_", " ") for zone in Locale("de").time_zones),
         measures=sorted({pattern for pattern in patterns if pattern.startswith("{0}")}),
     )
 

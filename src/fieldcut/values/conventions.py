@@ -23,6 +23,7 @@ class Conventions:
     decimal: str = ""
     groups_by_spaces: bool = False
     group_size: int = 3
+    closes_with_minus: bool = False
     symbols: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Forms, and the codes that they stand for
     tender: frozenset[str] = frozenset()
 
@@ -47,6 +48,7 @@ def conventions_of(name: str | None) -> Conventions:
         decimal=get_decimal_symbol(locale),
         groups_by_spaces=get_group_symbol(locale).isspace(),
         group_size=locale.currency_formats["standard"].grouping[0],
+        closes_with_minus=locale.currency_formats["standard"].pattern.endswith("-"),
         symbols=symbols,
         tender=frozenset(get_territory_currencies(territory or "")),
     )

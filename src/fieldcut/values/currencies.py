@@ -15,7 +15,7 @@ def unit_before(site: Site, at: int) -> tuple[Unit, int] | None:
     backwards = site.text[max(site.floor, at - _LONGEST_LEAD) : at][::-1]
     for unit, near, far in matches(lexicon().before, backwards, 0):
         start = at - far
-        ends_a_word = " " in unit.form and start > site.floor and _WORD_ENDING.match(site.text, start - 1)
+        ends_a_word = " " in unit.form and start and _WORD_ENDING.match(site.text, start - 1)
         if not ends_a_word and _is_meant(site, unit, start, at - near, touches=not near):
             return unit, start
     return None
@@ -38,12 +38,6 @@ def codes_of(unit: Unit, conventions: Conventions) -> tuple[str, ...]:
         return unit.codes
     codes = unit.codes if unit.power else conventions.symbols.get(unit.form, unit.codes)
     return tuple(code for code in codes if code in conventions.tender) or codes
-
-
-def agreed(first: Unit, second: Unit) -> Unit | None:
-    """The currency that two units name together, as in "$20 CAD", if they agree."""
-    codes = tuple(code for code in first.codes if code in second.codes)
-    return first._replace(form="", codes=codes) if codes else None
 
 
 def _is_meant(site: Site, unit: Unit, start: int, end: int, touches: bool) -> bool:

@@ -5,6 +5,7 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 from fieldcut import limits
+from fieldcut.values.lexicon import lexicon, matches
 from fieldcut.values.site import Site
 
 EXACT = Context(prec=4 * limits.VALUE_DIGITS)  # Arithmetic must not depend on the caller's decimal context.
@@ -20,7 +21,7 @@ _MARK = re.compile(r"(\D+)")
 _TIGHT = re.compile(rf"[.,]?\d+(?:[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]\d+|[{_FIXED_SPACES}]\d\d+)*")
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
 _SPLIT_DECIMALS = re.compile(r"[.,] \d\d(?![.,/:]?\d)|, 000(?!\d)")
-_GROUPS_BEFORE = re.compile(r"(?<![\d.,/:])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} $")
+_GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
 _PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
 _NEARBY = (
@@ -57,7 +58,7 @@ def numeral_end(site: Site, start: int) -> int:
     if spaced := _SPACED.match(text, start):
         inside = site.start <= start and end + 1 < site.end
         unmistakable = text[end + 1] == "0" or spaced[0].count(" ") > 1 or "," in spaced[0]
-        if inside or unmistakable or site.conventions.groups_by_spaces:
+        if inside or unmistakable or site.conventions.groups_by_spaces or _is_priced_as_a_whole(text, *spaced.span()):
             return spaced.end()
     split = _SPLIT_DECIMALS.match(text, end)
     return split.end() if split and split.end() <= site.end else end
@@ -101,6 +102,13 @@ def bounded(value: Decimal) -> Decimal | None:
     """`value`, unless it has more digits than a value may."""
     fits = value.adjusted() < limits.VALUE_DIGITS and len(f"{value:f}".partition(".")[2]) <= limits.VALUE_DECIMALS
     return value if fits else None
+
+
+def _is_priced_as_a_whole(text: str, start: int, end: int) -> bool:
+    """Whether a symbol or code stands apart after a numeral, which is the habit of those who group by spaces."""
+    if text[end : end + 1] != " " or text[start - 1 : start].strip("(").strip() or text[end + 2 : end + 3].isdecimal():
+        return False
+    return any(not unit.weak and len(unit.form) <= 3 for unit, _, _ in matches(lexicon().after, text, end))
 
 
 def _is_grouped(groups: list[str], marks: list[str], size: int) -> bool:

@@ -5,17 +5,18 @@ A found span may stop short of a sign or a scale word, or hold both ends of a ra
 
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import pairwise
+from itertools import compress, pairwise, zip_longest
 from operator import attrgetter
 
 import numpy as np
 
 from fieldcut.arrays import Bools, offsets_of, owners
 from fieldcut.records import Cuts
-from fieldcut.values.amounts import Amount, amounts_in, share_across_range
+from fieldcut.values.amounts import Amount
 from fieldcut.values.conventions import Conventions
 from fieldcut.values.numerals import value_of
 from fieldcut.values.site import Site
+from fieldcut.values.spans import amounts_in, share_across_range
 
 DOUBT = 0.7  # What remains of a confidence when the marks allow two values: the likelier is taken, so above a half.
 
@@ -78,10 +79,25 @@ def _amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
         found = amounts_in(site)
         amounts += found
         finders += [span] * len(found)
-    if len(amounts) > 1:
-        for low, high in pairwise(amounts):
-            share_across_range(text, low, high)
-    return amounts, finders
+    for low, high in pairwise(amounts):
+        share_across_range(text, low, high)
+    if all(amount.currencies for amount in amounts):
+        return amounts, finders
+    named = {finder for amount, finder in zip(amounts, finders, strict=True) if amount.currencies}
+    kept = [
+        bool(amount.currencies) or not (finder in named or _is_a_count(text, amount, following))
+        for amount, finder, following in zip_longest(amounts, finders, amounts[1:])
+    ]
+    return list(compress(amounts, kept)), list(compress(finders, kept))
+
+
+def _is_a_count(text: str, bare: Amount, following: Amount | None) -> bool:
+    """Whether a number with no currency is plainly not money: "one", or the first of "3 $5 vouchers"."""
+    written = text[bare.start : bare.end]
+    if written.isalpha():
+        return not bare.power
+    counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
+    return bool(counts) and written.isdecimal() and len(written) <= 2
 
 
 def _cuts_of(amounts: list[Amount], counts: np.ndarray, finders: np.ndarray, found: Cuts) -> Cuts:

@@ -1,0 +1,114 @@
+"""All the amounts that a span points at: those in it, one that it cuts short, and the other end of a range."""
+
+import re
+
+from fieldcut.values.amounts import Amount, amount_from
+from fieldcut.values.lexicon import GAP
+from fieldcut.values.numerals import scaled
+from fieldcut.values.quantities import figure_around, figure_at, first_figure
+from fieldcut.values.site import Site
+
+_REACH = 40  # Characters before a span in which its amount, or its range, may begin
+_LAST_DIGIT = re.compile(r"\d\D+\Z")
+_DIGIT = re.compile(r"\d")
+_WORD_AND_JOINT = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
+_PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
+_RANGE = re.compile(
+    rf"{GAP}(?P<dash>[-–—~〜]){GAP}|[ -](?:(?P<to>to|or|bis|hasta)|à|a|and|und|oder|et|ou|y|o)[ -]", re.IGNORECASE
+)
+_OPENS_A_RANGE = re.compile(r"\b(?:between|zwischen|entre|de)\s\Z", re.IGNORECASE)
+_PART_OF_MORE = re.compile(r"[-/:.#\w]")
+_ENDS_A_CLAUSE = re.compile(r"[.,;)]?(?:\s*\Z|/[a-z]| (?:per|each|an?)\b)|[.,;)]\s")
+_RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
+
+
+def amounts_in(site: Site) -> list[Amount]:
+    """The amounts that the span points at, in order. Moves the site's floor past them."""
+    text = site.text
+    earlier = _amount_before(site)
+    amounts = [earlier] if earlier and earlier.end > site.start else []  # "5 [million euros]", "1億[2000万円]"
+    if amounts:
+        site.floor = amounts[0].end
+    while figure := first_figure(site, max(site.start, site.floor)):
+        amount = amount_from(site, figure)
+        site.floor = max(amount.end, figure.start + 1, site.floor + 1)
+        if amount.currencies or not _PERCENT.match(text, amount.end):
+            amounts.append(amount)
+    if not amounts:
+        return amounts
+    if earlier and earlier is not amounts[0] and _opens_range(text, earlier, amounts[0]):
+        amounts.insert(0, earlier)
+    if far := _far_end(site, amounts[-1]):
+        amounts.append(far)
+        site.floor = far.end
+    return amounts
+
+
+def share_across_range(text: str, low: Amount, high: Amount) -> None:
+    """If two amounts are the ends of a range, give each the currency or scale that is written only on the other."""
+    if not _RANGE.fullmatch(text, low.end, high.start):
+        return
+    both_named = bool(low.currencies and high.currencies)
+    if both_named and set(low.currencies).isdisjoint(high.currencies):
+        return
+    low.currencies = high.currencies = min(filter(None, (low.currencies, high.currencies)), key=len, default=())
+    if high.power and not low.power and low.value and _is_below(low, high):  # Not so in "$900 to $1.2 million"
+        low.value, low.numeral = scaled(low.value, high.power), None
+        low.doubtful |= both_named  # "from $5 to $7 million" may mean just what it says.
+
+
+def _amount_before(site: Site) -> Amount | None:
+    """The amount of the last figure before the span, unless a currency symbol plainly starts the span's own."""
+    text = site.text
+    if site.start <= site.floor or (not text[site.start].isalnum() and _DIGIT.search(text, site.start, site.end)):
+        return None
+    reach = max(site.floor, site.start - _REACH), site.start
+    if digit := _LAST_DIGIT.search(text, *reach):
+        return amount_from(site, figure_around(site, digit.start()))
+    word = _WORD_AND_JOINT.search(text, *reach) if text[site.start].isalpha() else None
+    figure = word and figure_at(site, word.start())
+    return amount_from(site, figure) if figure else None
+
+
+def _opens_range(text: str, low: Amount, high: Amount) -> bool:
+    """Whether a bare number that the span left out is the near end of its range: "5–[7 million euros]"."""
+    joint = _RANGE.fullmatch(text, low.end, high.start)
+    if not joint or low.currencies or not high.currencies or (low.start and _PART_OF_MORE.match(text, low.start - 1)):
+        return False
+    return bool(joint["to"] or joint[0] == joint["dash"] or _is_announced(text, low)) and _are_alike(low, high)
+
+
+def _far_end(site: Site, low: Amount) -> Amount | None:
+    """The amount that ends a range from `low`, which may not be readable without it: "[$5]–7 million"."""
+    text = site.text
+    joint = _RANGE.match(text, low.end)
+    figure = (
+        figure_at(site, joint.end()) if joint and (joint["dash"] or joint["to"] or _is_announced(text, low)) else None
+    )
+    if not joint or not figure:
+        return None
+    high = amount_from(site, figure)
+    if high.power:
+        low.numeral = None  # Its digits now bear on more than its own value.
+        return high if _are_alike(low, high) else None
+    if _RUNS_ON.match(text, high.end) or _PERCENT.match(text, high.end):
+        return None
+    plainly = joint[0] == joint["dash"] or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
+    return high if plainly and low.currencies and _are_alike(low, high) else None
+
+
+def _is_announced(text: str, low: Amount) -> bool:
+    return bool(_OPENS_A_RANGE.search(text, max(0, low.start - len("zwischen ")), low.start))
+
+
+def _are_alike(low: Amount, high: Amount) -> bool:
+    """Whether two amounts are of sizes that could make a range."""
+    if not low.value or not high.value:
+        return False
+    shared = high.power if not low.power and _is_below(low, high) else 0
+    return 0 <= high.value.adjusted() - low.value.adjusted() - shared <= 1
+
+
+def _is_below(low: Amount, high: Amount) -> bool:
+    """Whether `low` stays below `high` when given its scale."""
+    return bool(low.value and high.value and 0 < scaled(low.value, high.power) < high.value)
