@@ -1,0 +1,107 @@
+"""The built-in `money` and `price` models: accuracy on public sets, and speed beside spaCy and price-parser.
+
+python benchmarks/money.py [accuracy] [speed] [--spacy PYTHON]
+
+PYTHON is an interpreter that has spaCy and en_core_web_sm, if this one does not.
+"""
+
+import argparse
+import json
+import random
+import re
+import subprocess
+import sys
+
+from common import print_table, read, reference, seconds, texts_of
+from score_money import score_money
+
+import fieldcut
+
+# Each set, the model that parses it, and the score that it must reach.
+SETS = {
+    "money/news": ("money", 92),
+    "money/dialogue": ("money", 98.5),
+    "loans/all": ("money", 93),
+    "money/recognizers": ("money", 88),
+    "money/prices": ("price", 98),
+    "money/traps": ("money", 100),
+}
+NEWS_RECORDS = 20_000
+PRICE_STRINGS = 1_000_000
+
+SPACY = """
+import json, sys, time, spacy
+texts = json.load(sys.stdin)
+nlp = spacy.load("en_core_web_sm", enable=["ner"])
+times = []
+for _ in range(3):
+    start = time.perf_counter()
+    [[entity for entity in doc.ents if entity.label_ == "MONEY"] for doc in nlp.pipe(texts)]
+    times.append(time.perf_counter() - start)
+print(len(texts) / min(times))
+"""
+
+
+def predictions(model, records):
+    """What the reference scorers read. A record's language, where it has one, is its locale."""
+    parsed = (model.parse(record["text"], locale=record.get("language")) for record in records)
+    keys = ("start", "end", "label", "amount", "currency", "candidates")
+    return [{"spans": [{key: getattr(span, key) for key in keys} for span in record.spans]} for record in parsed]
+
+
+def accuracy():
+    """Scores on each whole set, on the records whose errors were read (2nd, 4th, ...), and on the rest."""
+    parts = (slice(None), slice(1, None, 2), slice(0, None, 2))
+    rows = []
+    for name, (model, floor) in SETS.items():
+        gold = read(name)
+        found = predictions(fieldcut.load(model), gold)
+        rows.append([name, *(float(score_money(gold[part], found[part])) for part in parts), floor])
+        if name == "money/news":
+            exact = (reference.score(gold[part], found[part])["f1"] for part in parts)
+            rows.append([f"{name}, exact spans", *exact, 88])
+    print_table(["Set", "Whole", "Even records", "Odd records", "Floor"], rows)
+
+
+def with_new_digits(texts, count):
+    """`count` texts like these, with their digits redrawn so that few are the same. Leading digits stay above zero."""
+    rng = random.Random(0)
+
+    def redrawn(run):
+        return str(rng.randrange(10 ** (len(run[0]) - 1), 10 ** len(run[0]))) if run[0][0] != "0" else run[0]
+
+    return [re.sub("[0-9]+", redrawn, text) for text in rng.choices(texts, k=count)]
+
+
+def speed(spacy_python):
+    """Records a second on one thread, with values and confidences."""
+    from price_parser import Price
+
+    money, price = fieldcut.load("money"), fieldcut.load("price")
+    news = texts_of(read("money/news"))
+    many_news = with_new_digits(news, NEWS_RECORDS)
+    ours = len(many_news) / seconds(lambda: money.parse(many_news, threads=1))
+    run = subprocess.run([spacy_python, "-c", SPACY], input=json.dumps(news), capture_output=True, text=True)
+    if run.returncode:
+        sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
+    rows = [["news", "spaCy, entities only", ours, float(run.stdout), 100]]
+
+    prices = with_new_digits(texts_of(read("money/prices")), PRICE_STRINGS)
+    ours = len(prices) / seconds(lambda: price.parse(prices, threads=1), repeats=2)
+    theirs = len(prices) / seconds(lambda: [Price.fromstring(text).amount for text in prices], repeats=2)
+    rows.append(["a million prices", "price-parser", ours, theirs, 1])
+    print_table(
+        ["Text", "Peer", "fieldcut, records/s", "Peer, records/s", "Times as fast", "Floor"],
+        [[text, peer, f"{ours:,.0f}", f"{theirs:,.0f}", ours / theirs, floor] for text, peer, ours, theirs, floor in rows],
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", default=["accuracy", "speed"])
+    parser.add_argument("--spacy", metavar="PYTHON", default=sys.executable)
+    args = parser.parse_args()
+    if "accuracy" in args.parts:
+        accuracy()
+    if "speed" in args.parts:
+        speed(args.spacy)
