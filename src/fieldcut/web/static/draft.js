@@ -11,9 +11,11 @@ export class Draft {
     this.row = row;
     this.spans = spans;
     this.characters = Array.from(row.text);
+    // The answer's edges count too, so that no edit renumbers the tokens.
+    const edges = [...spans, ...(row.answer?.spans ?? [])].flatMap(({ start, end }) => [start, end]);
     this.tokens = splitAt(
       row.tokens,
-      spans.flatMap(({ start, end }) => [start, end]),
+      edges.sort((a, b) => a - b),
     );
   }
 

@@ -37,7 +37,8 @@ export class Editor {
     return getComputedStyle(this.#node).direction === "rtl";
   }
 
-  show(draft, selection = null) {
+  show(draft) {
+    this.#release();
     this.draft = draft;
     this.#tokens = [];
     const pieces = [];
@@ -49,11 +50,12 @@ export class Editor {
     this.#node.replaceChildren(...pieces, ...(draft ? this.#run(done, draft.characters.length) : []));
     this.#node.classList.toggle("long", draft?.characters.length > LONG);
     this.#spaceTags();
-    this.select(selection);
+    this.select(null);
   }
 
   /** Select `range`, or nothing, and scroll to the token `seen`. */
   select(range, seen = range?.last) {
+    if (!this.#tokens.length) range = null;
     this.selection = range;
     this.fields.closePicker();
     const span = this.span;
@@ -93,7 +95,9 @@ export class Editor {
   }
 
   moveByField(step) {
-    const ranges = this.draft.spans.map((span) => this.draft.range(span)).filter(({ first, last }) => first <= last);
+    const ranges = this.draft.spans
+      .map((span) => this.draft.range(span))
+      .filter(({ first, last }) => first >= 0 && first <= last);
     const here = this.selection;
     const own = here && !this.span && this.draft.spanAt(here.first);
     const after = ranges.find((range) => here && range.first > here.first) ?? ranges[0];
@@ -138,10 +142,11 @@ export class Editor {
   }
 
   #press(event) {
-    if (event.button || !this.draft) return;
+    if (event.button || !this.#tokens.length) return;
     const pressed = this.#tokenAt(event);
     const mark = event.target.closest("mark");
     const own = mark && this.draft.range(mark.span);
+    if (own && !(own.first >= 0 && own.first <= own.last)) return; // An imported span may hold only spaces.
     const edge = event.target.dataset.edge;
     if (event.target.closest(".tag")) return this.#offer(own, own.first);
     if (pressed === null && !edge) return this.select(null);
@@ -159,10 +164,14 @@ export class Editor {
       this.select(between(anchor, reached), reached);
     };
     this.#node.onpointerup = this.#node.onpointercancel = () => {
-      this.#node.onpointermove = this.#node.onpointerup = this.#node.onpointercancel = null;
+      this.#release();
       if (edge && dragged) this.#resize(mark.span, between(anchor, reached), reached);
       else this.#offer(own && !dragged ? own : between(anchor, reached), reached);
     };
+  }
+
+  #release() {
+    this.#node.onpointermove = this.#node.onpointerup = this.#node.onpointercancel = null;
   }
 
   /** The token nearest to the pointer, on its line if one is, or null if none is within `reach` pixels. */

@@ -1,9 +1,10 @@
-// The page: its parts wired together, its buttons and keys, and what it says.
+// The page: its parts wired together, its buttons, and what it says.
 
 import { call, download, Unreachable } from "./api.js";
 import { byId, element, percent } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Fields } from "./fields.js";
+import { listen } from "./keys.js";
 import { showProgress } from "./progress.js";
 import { Table } from "./table.js";
 import { Work } from "./work.js";
@@ -72,7 +73,7 @@ async function poll() {
   if (trouble instanceof Unreachable) trouble = null;
   const now = `${work.state.model} ${work.draft?.row.text}`;
   if (!work.draft || !work.state.model || checked === now) return;
-  newer = await work.newerCut();
+  newer = await work.newerCut(() => editor.selection);
   checked = now;
 }
 
@@ -195,53 +196,7 @@ const commands = {
 };
 for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
 
-/** What a key does, if anything. */
-function meaning({ key, code, shiftKey, altKey, ctrlKey, metaKey, repeat }) {
-  if (ctrlKey || metaKey) return key === "z" && commands.undo;
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key] * (editor.backwards ? -1 : 1);
-  const edge = altKey ? "first" : shiftKey && "last";
-  if (step) return work.draft && (() => (edge ? editor.moveEdge(edge, step) : editor.moveByToken(step)));
-  if (altKey) return null;
-  // By position, since some layouts need Shift for the digits.
-  const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
-  const name = digit && fields.names["1234567890".indexOf(digit)];
-  if (name) return () => choose(name);
-  const editing = work.draft && {
-    " ": () => editor.growPhrase(),
-    arrowup: () => editor.moveByField(-1),
-    arrowdown: () => editor.moveByField(1),
-    delete: () => choose(null),
-    backspace: () => choose(null),
-    n: () => choose(undefined),
-  };
-  const keys = {
-    ...editing,
-    enter: () => repeat || accept(),
-    escape: () => editor.select(null) ?? byId("record").focus(),
-    s: commands.skip,
-    b: commands.back,
-    u: commands.undo,
-    m: commands.newer,
-    t: () => table.focus(),
-    r: () => (editor.span ? editField(editor.span.label) : byId("fields").querySelector(".edit")?.focus()),
-  };
-  return keys[key.toLowerCase()];
-}
-
-addEventListener("keydown", (event) => {
-  const { target, key } = event;
-  if (event.defaultPrevented || target.closest("select, dialog")) return;
-  // The picker keeps letters. While it is empty, the other keys do what they always do.
-  if (target.matches("input") && (target.value || event.isComposing || /^\p{L}$/u.test(key))) return;
-  if (target.closest("button, summary") && (key === "Enter" || key === " ")) return;
-  const action = meaning(event);
-  if (!action) return;
-  event.preventDefault();
-  if (!acting) action();
-});
-// A clicked button does not take the focus, so that Enter still accepts the row.
-addEventListener("mousedown", (event) => event.target.closest("main button, header button") && event.preventDefault());
-addEventListener("pointerdown", (event) => event.target.closest("#record, #picker, #fields") || fields.closePicker());
+listen({ commands, editor, fields, table, choose, editField, isBusy: () => acting });
 
 document.title = `${about.name} · fieldcut`;
 byId("name").textContent = about.name;

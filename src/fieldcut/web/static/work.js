@@ -66,12 +66,12 @@ export class Work {
     this.#show(row, spans);
   }
 
-  /** Take the latest model's cut if the row had none and is untouched. Otherwise return it if it is news. */
-  async newerCut() {
+  /** Take the latest model's cut if the row had none, is unedited and is not `inUse()`. Else return it if it is news. */
+  async newerCut(inUse) {
     const { row } = this.draft;
     const latest = await call("row", { text: row.text });
     if (this.draft?.row !== row || row.answer || latest.confidence === null) return null;
-    if (row.confidence === null && !this.edited) this.#show(latest);
+    if (row.confidence === null && !this.edited && !inUse()) this.#show(latest);
     return same(latest.spans, this.draft.row.spans) || same(latest.spans, this.draft.spans) ? null : latest;
   }
 
