@@ -11,6 +11,7 @@ import random
 import re
 import subprocess
 import sys
+from functools import partial
 
 from common import print_table, read, reference, seconds, texts_of
 from score_money import score_money
@@ -80,11 +81,14 @@ def speed(spacy_python):
     money, price = fieldcut.load("money"), fieldcut.load("price")
     news = texts_of(read("money/news"))
     many_news = with_new_digits(news, NEWS_RECORDS)
-    ours = len(many_news) / seconds(lambda: money.parse(many_news, threads=1))
+    many, once = (len(texts) / seconds(partial(money.parse, texts, threads=1)) for texts in (many_news, news))
     run = subprocess.run([spacy_python, "-c", SPACY], input=json.dumps(news), capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
-    rows = [["news", "spaCy, entities only", ours, float(run.stdout), 100]]
+    rows = [
+        [f"news, {len(many_news):,} with new digits", "spaCy, entities only", many, float(run.stdout), 100],
+        [f"news, the {len(news)} alone", "spaCy, entities only", once, float(run.stdout), 100],
+    ]
 
     prices = with_new_digits(texts_of(read("money/prices")), PRICE_STRINGS)
     ours = len(prices) / seconds(lambda: price.parse(prices, threads=1), repeats=2)
@@ -92,7 +96,10 @@ def speed(spacy_python):
     rows.append(["a million prices", "price-parser", ours, theirs, 1])
     print_table(
         ["Text", "Peer", "fieldcut, records/s", "Peer, records/s", "Times as fast", "Floor"],
-        [[text, peer, f"{ours:,.0f}", f"{theirs:,.0f}", ours / theirs, floor] for text, peer, ours, theirs, floor in rows],
+        [
+            [text, peer, f"{ours:,.0f}", f"{theirs:,.0f}", ours / theirs, floor]
+            for text, peer, ours, theirs, floor in rows
+        ],
     )
 
 

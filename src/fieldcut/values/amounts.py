@@ -16,6 +16,8 @@ from fieldcut.values.site import Site
 from fieldcut.values.words import HALF, and_a_half
 
 _MINUS = re.compile(rf"[-−–‒﹣－][{INVISIBLE}]*\u00a0?\Z")
+_ANY_MINUS = re.compile(r"[-−–‒﹣－]|us |ve ")
+_SIGN_REACH = 16  # Characters from a sign, past a symbol, to its number
 _OPENS_A_SIGN = re.compile(rf"[\s(\[:=,;{INVISIBLE}]")
 _MINUS_WORD = re.compile(r"(?:^|[:=] ?|\b(?:is|was|of|at|to) )((?:minus|negative) )\Z", re.IGNORECASE)
 _CLOSING_MINUS = re.compile(r"[-−](?=[ \t]*(?:\n|$)| [A-Z]{3}\b(?! ?\d))")  # As ledgers and Frisian write it
@@ -36,7 +38,7 @@ class Amount:
     currencies: tuple[str, ...] = ()
     doubtful: bool = False  # The text allows another value.
     power: int = 0  # of its last scale word
-    numeral: tuple[int, int, str] | None = None  # If one numeral is the whole value: its start, end and decimal mark
+    numeral: tuple[int, int, str] | None = None  # If the value is numeral × 10^power: its edges and decimal mark
 
 
 def amount_from(site: Site, figure: Figure) -> Amount:
@@ -54,7 +56,7 @@ def amount_from(site: Site, figure: Figure) -> Amount:
     value, mark, doubtful = total_of(site, quantity, currencies, money=True)
     if value is None:
         return Amount(start, end, None, currencies)
-    alone = isinstance(figure.value, str) and quantity.end == figure.end
+    alone = isinstance(figure.value, str) and len(quantity.terms) == 1 and quantity.terms[0][0] is figure.value
     if unit and unit.power:
         value, alone = scaled(value, unit.power), False
     elif unit and not mark and not quantity.scale and (minor := _minor_units(site, end, end > quantity.end)):
@@ -78,15 +80,15 @@ def sign_before(site: Site, start: int) -> int | None:
 def _lead(site: Site, start: int) -> tuple[Unit | None, int, bool]:
     """The currency before a quantity, where the amount starts, and whether it is negative."""
     text = site.text
+    if not _ANY_MINUS.search(text, max(0, start - _SIGN_REACH), start):
+        return *(unit_before(site, start) or (None, start)), False
     minus = _MINUS.search(text, max(site.floor, start - 3), start)
     if minus and (found := unit_before(site, minus.start())):  # "€-5"
         return *found, True
     unit, start = unit_before(site, start) or (None, start)
     if (sign := sign_before(site, start)) is not None:
         return unit, sign, True
-    if text.endswith(("us ", "ve "), 0, start) and (
-        word := _MINUS_WORD.search(text, max(site.floor, start - 16), start)
-    ):
+    if word := _MINUS_WORD.search(text, max(site.floor, start - 16), start):
         return unit, word.start(1), True
     return unit, start, False
 

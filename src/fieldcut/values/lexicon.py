@@ -60,7 +60,8 @@ def matches(trie: Trie, text: str, at: int) -> list[tuple[Any, int, int]]:
     """Each entry that `text` spells from `at`, after any gap, with its start and end. The longest is first."""
     found: list[tuple[Any, int, int]] = []
     start = -1
-    while (piece := _PIECE.match(text, at)) and (trie := trie.get(piece[1].lower(), {})):
+    while (piece := _PIECE.match(text, at)) and (word := piece[1].lower()) in trie:
+        trie = trie[word]
         if start < 0:
             start = piece.start(1)
         at = piece.end()

@@ -24,7 +24,7 @@ def total_of(
                 is_decimal, doubtful = _is_decimal(site, quantity, figure, mark, currencies, money)
                 mark = mark if is_decimal else ""
             figure = value_of(figure, mark)
-        value = scaled(figure, power) if power else figure
+        value = scaled(figure, power)
         total = value if total is None else EXACT.add(total, value)
     return total, mark, doubtful
 

@@ -18,9 +18,12 @@ _GROUP_ONLY = "'’`´٬،⹁"
 _MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES
 
 _MARK = re.compile(r"(\D+)")
+_ONE_DECIMAL_MARK = re.compile(r"\d+[.,]\d\d?")
 _TIGHT = re.compile(rf"[.,]?\d+(?:[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]\d+|[{_FIXED_SPACES}]\d\d+)*")
+_SPACE_AND_DIGIT = re.compile(r"[.,]? \d")
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
 _SPLIT_DECIMALS = re.compile(r"[.,] \d\d(?![.,/:]?\d)|, 000(?!\d)")
+_AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}])|(?<=\d )")
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
 _PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
@@ -32,6 +35,8 @@ _NEARBY = (
 def numeral_around(site: Site, digit: int) -> tuple[int, int]:
     """The start and end of the numeral that holds the digit at `digit`."""
     text, start = site.text, digit
+    if not _AFTER_DIGIT_OR_MARK.match(text, digit):
+        return digit, numeral_end(site, digit)
     floor = max(site.floor, digit - 4 * limits.VALUE_DIGITS)
     while start > floor and (
         text[start - 1].isdecimal() or (text[start - 1] in _MARKS and start - 1 > floor and text[start - 2].isdecimal())
@@ -53,7 +58,7 @@ def numeral_end(site: Site, start: int) -> int:
     text = site.text
     tight = _TIGHT.match(text, start)
     end = tight.end() if tight else start
-    if " " not in text[end : end + 2]:
+    if not _SPACE_AND_DIGIT.match(text, end):
         return end
     if spaced := _SPACED.match(text, start):
         inside = site.start <= start and end + 1 < site.end
@@ -68,6 +73,8 @@ def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
     """Each decimal mark under which `numeral` is well formed, where "" is none: two for "1,250", none for "1,2,3"."""
     if numeral.isdecimal():
         return ("",)
+    if _ONE_DECIMAL_MARK.fullmatch(numeral):
+        return ("." if "." in numeral else ",",)
     parts = _MARK.split(numeral)
     groups, marks = parts[::2], [mark[0] for mark in parts[1::2]]
     last = marks[-1]
@@ -79,7 +86,9 @@ def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
 
 def value_of(numeral: str, mark: str) -> Decimal:
     """The value of a well-formed numeral whose decimal mark is `mark`."""
-    return Decimal(numeral if numeral.isdecimal() else numeral.translate(_plain_marks(mark)))
+    if numeral.replace(mark, "").isdecimal():
+        return Decimal(numeral.replace(mark, ".") if mark else numeral)
+    return Decimal(numeral.translate(_plain_marks(mark)))
 
 
 def decimal_mark_near(text: str, at: int) -> str:
@@ -92,9 +101,11 @@ def decimal_mark_near(text: str, at: int) -> str:
 
 def scaled(value: Decimal, power: int) -> Decimal:
     """value × 10^power, written without an exponent or the zeros that scaling leaves after the mark."""
+    if not power:
+        return value
     value = EXACT.scaleb(value, power)
     if power > 0 and value.adjusted() < limits.VALUE_DIGITS:
-        return Decimal(int(value)) if value == int(value) else EXACT.normalize(value)
+        return Decimal(whole) if value == (whole := int(value)) else EXACT.normalize(value)
     return value
 
 

@@ -5,28 +5,26 @@ A found span may stop short of a sign or a scale word, or hold both ends of a ra
 
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import compress, pairwise, zip_longest
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fieldcut.arrays import Bools, offsets_of, owners
+from fieldcut.arrays import Bools, owners
 from fieldcut.records import Cuts
 from fieldcut.values.amounts import Amount
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.numerals import value_of
-from fieldcut.values.site import Site
-from fieldcut.values.spans import amounts_in, share_across_range
+from fieldcut.values.excerpts import excerpts
+from fieldcut.values.numerals import scaled, value_of
+from fieldcut.values.spans import Found, amounts_of
 
 DOUBT = 0.7  # What remains of a confidence when the marks allow two values: the likelier is taken, so above a half.
 
-# Short rows that differ only in their digits, as a column of prices does, are parsed once. Zeros are kept apart
-# because they bear on the marks. Longer rows seldom repeat, and more shapes would only take memory.
+# Texts that differ only in their digits are parsed once. Zeros are kept apart, since they bear on the marks.
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
-_SHAPE_CHARACTERS = 60
-_MOST_SHAPES = 1 << 16
-
-Found = tuple[list[Amount], list[int]]  # A row's amounts, and for each the index in the row of the span that found it
+_SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
+_MOST_SHAPES = 1 << 16  # More would only take memory.
 
 
 def settle(
@@ -34,30 +32,71 @@ def settle(
 ) -> tuple[Cuts, list[Decimal | None], list[tuple[str, ...]]]:
     """A span for each amount that `cuts` points at, with its value and its currencies."""
     offsets, edges = (2 * cuts.offsets).tolist(), np.column_stack((cuts.starts, cuts.ends)).ravel().tolist()
-    amounts: list[Amount] = []
-    values: list[Decimal | None] = []
-    finders: list[int] = []
-    counts = [0] * len(texts)
-    shapes: dict[tuple[object, ...], Found] = {}
-    for row, (text, first, last) in enumerate(zip(texts, offsets, offsets[1:], strict=False)):
+    reading = _Reading(conventions)
+    for text, first, last in zip(texts, offsets, offsets[1:], strict=False):
         if first == last or text is None:
             continue
-        own = edges[first:last]
-        shape = (text.encode(errors="replace").translate(_SHAPE), *own) if len(text) <= _SHAPE_CHARACTERS else ()
-        if found := shapes.get(shape):
-            for amount in found[0]:
-                start, end, mark = amount.numeral  # type: ignore[misc]
-                values.append(value_of(text[start:end], mark))
+        if len(text) <= _SHORT:
+            reading.add(text, 0, edges[first:last], first // 2)
         else:
-            found = _amounts_of(text, own, conventions)
-            values += [amount.value for amount in found[0]]
-            if shape and len(shapes) < _MOST_SHAPES and all(amount.numeral for amount in found[0]):
-                shapes[shape] = found
-        amounts += found[0]
-        finders += found[1]
-        counts[row] = len(found[1])
-    settled = _cuts_of(amounts, np.array(counts, np.int64), np.array(finders, np.int64), cuts)
-    return settled, values, [amount.currencies for amount in amounts]
+            reading.add_long(text, edges[first:last], first // 2)
+    return reading.cuts(cuts), reading.values, [amount.currencies for amount in reading.amounts]
+
+
+class _Reading:
+    """The amounts so far. One `Amount` serves all the excerpts of one shape, so values and offsets are kept beside."""
+
+    def __init__(self, conventions: Conventions) -> None:
+        self.amounts: list[Amount] = []
+        self.values: list[Decimal | None] = []
+        self._offsets: list[int] = []
+        self._finders: list[int] = []
+        self._conventions = conventions
+        self._shapes: dict[tuple[object, ...], Found] = {}
+
+    def add(self, text: str, offset: int, edges: list[int], first_span: int) -> bool:
+        """Read the spans of a text that stands at `offset` in its record. Return whether any amount is in doubt."""
+        shape = (text.encode(errors="replace").translate(_SHAPE), *edges) if len(text) <= _SHORT else ()
+        known = self._shapes.get(shape)
+        amounts, finders = known or amounts_of(text, edges, self._conventions)
+        if not known and shape and len(self._shapes) < _MOST_SHAPES and all(amount.numeral for amount in amounts):
+            self._shapes[shape] = amounts, finders
+        doubtful = False
+        for amount, finder in zip(amounts, finders):  # noqa: B905
+            value = amount.value
+            if known and amount.numeral:
+                start, end, mark = amount.numeral
+                value = value_of(text[start:end], mark)
+                value = scaled(value, amount.power) if amount.power else value
+            self.values.append(value)
+            self.amounts.append(amount)
+            self._offsets.append(offset)
+            self._finders.append(first_span + finder)
+            doubtful |= amount.doubtful
+        return doubtful
+
+    def add_long(self, text: str, edges: list[int], first_span: int) -> None:
+        """Read a record by its excerpts, or whole if that leaves a doubt which the rest of it may settle."""
+        count, span = len(self.amounts), first_span
+        for excerpt, offset, own in excerpts(text, edges, self._conventions.scales):
+            if self.add(excerpt, offset, own, span):
+                del self.amounts[count:], self.values[count:], self._offsets[count:], self._finders[count:]
+                self.add(text, 0, edges, first_span)
+                return
+            span += len(own) // 2
+
+    def cuts(self, found: Cuts) -> Cuts:
+        """A span for each amount, as confident as the span in `found` that pointed at it."""
+
+        def column(name: str, dtype: type) -> NDArray[Any]:
+            return np.fromiter(map(attrgetter(name), self.amounts), dtype, len(self.amounts))
+
+        finders, offsets = np.array(self._finders, np.int64), np.array(self._offsets, np.int32)
+        starts, ends = column("start", np.int32) + offsets, column("end", np.int32) + offsets
+        confidence = None if found.span_confidence is None else found.span_confidence[finders]
+        rows = np.searchsorted(finders, found.offsets)
+        cuts = Cuts(rows, starts, ends, found.fields[finders], confidence, found.record_confidence)
+        return doubted(cuts, column("doubtful", np.bool_))
 
 
 def doubted(cuts: Cuts, doubtful: Bools) -> Cuts:
@@ -68,44 +107,3 @@ def doubted(cuts: Cuts, doubtful: Bools) -> Cuts:
     spans[doubtful] *= DOUBT
     records[owners(cuts.offsets)[doubtful]] *= DOUBT  # Once, since a record's numerals share their marks.
     return cuts._replace(span_confidence=spans, record_confidence=records)
-
-
-def _amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
-    amounts: list[Amount] = []
-    finders: list[int] = []
-    site = Site(text, 0, 0, conventions)
-    for span in range(len(edges) // 2):
-        site.start, site.end = edges[2 * span], edges[2 * span + 1]
-        found = amounts_in(site)
-        amounts += found
-        finders += [span] * len(found)
-    for low, high in pairwise(amounts):
-        share_across_range(text, low, high)
-    if all(amount.currencies for amount in amounts):
-        return amounts, finders
-    named = {finder for amount, finder in zip(amounts, finders, strict=True) if amount.currencies}
-    kept = [
-        bool(amount.currencies) or not (finder in named or _is_a_count(text, amount, following))
-        for amount, finder, following in zip_longest(amounts, finders, amounts[1:])
-    ]
-    return list(compress(amounts, kept)), list(compress(finders, kept))
-
-
-def _is_a_count(text: str, bare: Amount, following: Amount | None) -> bool:
-    """Whether a number with no currency is plainly not money: "one", or the first of "3 $5 vouchers"."""
-    written = text[bare.start : bare.end]
-    if written.isalpha():
-        return not bare.power
-    counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
-    return bool(counts) and written.isdecimal() and len(written) <= 2
-
-
-def _cuts_of(amounts: list[Amount], counts: np.ndarray, finders: np.ndarray, found: Cuts) -> Cuts:
-    def column(name: str, dtype: type) -> np.ndarray:
-        return np.fromiter(map(attrgetter(name), amounts), dtype, len(amounts))
-
-    finders = finders + found.offsets[:-1].repeat(counts)
-    confidence = None if found.span_confidence is None else found.span_confidence[finders]
-    starts, ends = column("start", np.int32), column("end", np.int32)
-    cuts = Cuts(offsets_of(counts), starts, ends, found.fields[finders], confidence, found.record_confidence)
-    return doubted(cuts, column("doubtful", np.bool_))

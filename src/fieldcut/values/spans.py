@@ -1,8 +1,10 @@
 """All the amounts that a span points at: those in it, one that it cuts short, and the other end of a range."""
 
 import re
+from itertools import compress, pairwise, zip_longest
 
 from fieldcut.values.amounts import Amount, amount_from
+from fieldcut.values.conventions import Conventions
 from fieldcut.values.lexicon import GAP
 from fieldcut.values.numerals import scaled
 from fieldcut.values.quantities import figure_around, figure_at, first_figure
@@ -10,7 +12,7 @@ from fieldcut.values.site import Site
 
 _REACH = 40  # Characters before a span in which its amount, or its range, may begin
 _LAST_DIGIT = re.compile(r"\d\D+\Z")
-_DIGIT = re.compile(r"\d")
+_LED = re.compile(r"(?:[A-Z]{0,3}[^\w\s]|[A-Z][A-Za-z]{0,2}) ?\d")
 _WORD_AND_JOINT = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
 _RANGE = re.compile(
@@ -20,6 +22,32 @@ _OPENS_A_RANGE = re.compile(r"\b(?:between|zwischen|entre|de)\s\Z", re.IGNORECAS
 _PART_OF_MORE = re.compile(r"[-/:.#\w]")
 _ENDS_A_CLAUSE = re.compile(r"[.,;)]?(?:\s*\Z|/[a-z]| (?:per|each|an?)\b)|[.,;)]\s")
 _RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
+
+Found = tuple[list[Amount], list[int]]  # A text's amounts, and for each the index of the span that found it
+
+
+def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
+    """The amounts that some spans point at. `edges` holds the start and the end of each span in turn."""
+    amounts: list[Amount] = []
+    finders: list[int] = []
+    site = Site(text, 0, 0, conventions)
+    for span in range(len(edges) // 2):
+        site.start, site.end = edges[2 * span], edges[2 * span + 1]
+        found = amounts_in(site)
+        amounts += found
+        finders += [span] * len(found)
+    if len(amounts) == 1 and amounts[0].currencies:
+        return amounts, finders
+    for low, high in pairwise(amounts):
+        share_across_range(text, low, high)
+    if all(amount.currencies for amount in amounts):
+        return amounts, finders
+    named = {finder for amount, finder in zip(amounts, finders, strict=True) if amount.currencies}
+    kept = [
+        bool(amount.currencies) or not (finder in named or _is_a_count(text, amount, following))
+        for amount, finder, following in zip_longest(amounts, finders, amounts[1:])
+    ]
+    return list(compress(amounts, kept)), list(compress(finders, kept))
 
 
 def amounts_in(site: Site) -> list[Amount]:
@@ -53,14 +81,23 @@ def share_across_range(text: str, low: Amount, high: Amount) -> None:
         return
     low.currencies = high.currencies = min(filter(None, (low.currencies, high.currencies)), key=len, default=())
     if high.power and not low.power and low.value and _is_below(low, high):  # Not so in "$900 to $1.2 million"
-        low.value, low.numeral = scaled(low.value, high.power), None
+        low.value = scaled(low.value, high.power)
         low.doubtful |= both_named  # "from $5 to $7 million" may mean just what it says.
+
+
+def _is_a_count(text: str, bare: Amount, following: Amount | None) -> bool:
+    """Whether a number with no currency is plainly not money: "one", or the first of "3 $5 vouchers"."""
+    written = text[bare.start : bare.end]
+    if written.isalpha():
+        return not bare.power
+    counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
+    return bool(counts) and written.isdecimal() and len(written) <= 2
 
 
 def _amount_before(site: Site) -> Amount | None:
     """The amount of the last figure before the span, unless a currency symbol plainly starts the span's own."""
     text = site.text
-    if site.start <= site.floor or (not text[site.start].isalnum() and _DIGIT.search(text, site.start, site.end)):
+    if site.start <= site.floor or _LED.match(text, site.start, site.end):
         return None
     reach = max(site.floor, site.start - _REACH), site.start
     if digit := _LAST_DIGIT.search(text, *reach):
@@ -89,7 +126,6 @@ def _far_end(site: Site, low: Amount) -> Amount | None:
         return None
     high = amount_from(site, figure)
     if high.power:
-        low.numeral = None  # Its digits now bear on more than its own value.
         return high if _are_alike(low, high) else None
     if _RUNS_ON.match(text, high.end) or _PERCENT.match(text, high.end):
         return None
@@ -105,10 +141,11 @@ def _are_alike(low: Amount, high: Amount) -> bool:
     """Whether two amounts are of sizes that could make a range."""
     if not low.value or not high.value:
         return False
-    shared = high.power if not low.power and _is_below(low, high) else 0
+    shared = high.power if high.power and not low.power and _is_below(low, high) else 0
     return 0 <= high.value.adjusted() - low.value.adjusted() - shared <= 1
 
 
 def _is_below(low: Amount, high: Amount) -> bool:
-    """Whether `low` stays below `high` when given its scale."""
+    """Whether `low` stays below `high` when given its scale. The digits of each then bear on the other's value."""
+    low.numeral = high.numeral = None
     return bool(low.value and high.value and 0 < scaled(low.value, high.power) < high.value)

@@ -38,6 +38,9 @@ HALF = Decimal("0.5")
 def spelled(site: Site, at: int) -> tuple[Decimal, int] | None:
     """The number that is spelled from `at` up to any scale word, and its end."""
     text = site.text
+    first = _NEXT_WORD.match(text, at)
+    if not first or not may_open_a_number(first[1]):
+        return None
     if halves := _GERMAN_HALVES.match(text, at):
         units = _whole((halves[1] or "ein").lower())
         return None if units is None else (EXACT.add(units, HALF), halves.end())
@@ -110,6 +113,13 @@ def _counted_by_article(site: Site, at: int) -> tuple[int, int] | None:
 def _is_counted(site: Site, at: int) -> bool:
     """Whether a scale word or a currency follows `at`."""
     return bool(matches(site.conventions.scales, site.text, at) or matches(lexicon().after, site.text, at))
+
+
+@lru_cache(maxsize=1 << 14)
+def may_open_a_number(word: str) -> bool:
+    """Whether a number can begin with `word`. Most words that follow an amount are turned away here."""
+    word = _RESPELLED.get(word.lower(), word.lower())
+    return word in _ARTICLES or word in _PARTS or word.endswith("halb") or _whole(word) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,70 @@
+"""Whatever the text and wherever the spans, readers give sound values or none."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from fieldcut import limits
+from fieldcut.arrays import offsets_of
+from fieldcut.records import Cuts
+from fieldcut.values.conventions import conventions_of
+from fieldcut.values.readers import READERS, values_in
+from fieldcut.values.settling import settle
+from fieldcut.values.site import Site
+from fieldcut.values.spans import amounts_of
+
+WORDS = """k m bn e million mil lakh hundred cent cents euros USD R US and to a half quarter one two point dozen de minus
+between several einhalb zero the said 00 000 250 15"""
+PIECES = [*"0123456789٣５²½⅟↉\ud800\0İſ\u200f\n\u00a0.,.,'٫٬-–−/()%:$$€£¢万億円", *" " * 14, *WORDS.split(), "9" * 30]
+LOCALES = (None, None, "en", "de", "fy", "my")
+
+
+def cases(count):
+    rng = Random(0)
+    for _ in range(count):
+        text = "".join(rng.choice(PIECES) + " " * (rng.random() < 0.3) for _ in range(rng.choice((3, 6, 12, 50))))
+        edges = sorted(rng.sample(range(len(text) + 1), 2 * min(rng.randint(1, 3), (len(text) + 1) // 2)))
+        yield text, edges, rng.choice(LOCALES)
+
+
+def is_sound(value):
+    whole, _, decimals = format(value or 0.0, "f").removeprefix("-").partition(".")
+    return len(whole) <= limits.VALUE_DIGITS and len(decimals) <= limits.VALUE_DECIMALS and whole.isdecimal()
+
+
+def cuts_at(edges_by_row):
+    edges = np.array([edge for row in edges_by_row for edge in row], np.int32)
+    offsets = offsets_of(np.array([len(row) // 2 for row in edges_by_row]))
+    return Cuts(offsets, edges[::2], edges[1::2], np.zeros(len(edges) // 2, np.int32), None, None)
+
+
+def test_settled_spans_are_in_order_inside_the_text_and_within_limits():
+    for text, edges, locale in cases(15_000):
+        cuts, values, _ = settle([text], cuts_at([edges]), conventions_of(locale))
+        found = [0, *np.column_stack((cuts.starts, cuts.ends)).ravel().tolist(), len(text)]
+        assert found == sorted(found) and (cuts.starts < cuts.ends).all(), (text, edges, locale)
+        assert all(map(is_sound, values)), (text, edges, locale)
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_typed_fields_stay_within_limits(kind):
+    for text, edges, locale in cases(4000):
+        amount = READERS[kind](Site(text, *edges[:2], conventions_of(locale)))
+        values = [amount and amount.value, *(value for _, _, value in values_in(text, kind, locale))]
+        assert all(map(is_sound, values)), (text, edges, locale)
+
+
+def test_excerpts_and_remembered_shapes_change_no_amount():
+    generate = pytest.importorskip("fieldcut.money.generator", reason="needs num2words to generate text").generate
+    rng, conventions = Random(0), conventions_of(None)
+    records = generate("money", 3000, 1) + generate("price", 1000, 1)
+    shuffles = [str.maketrans("123456789", "".join(rng.sample("123456789", 9))) for _ in range(3)]
+    variants = [(record, digits, lead) for record in records for digits in shuffles for lead in ("", "word " * 12)]
+    texts = [lead + record.text.translate(digits) for record, digits, lead in variants]
+    edges = [[len(lead) + at for s in record.spans for at in (s.start, s.end)] for record, _, lead in variants]
+    cuts, values, currencies = settle(texts, cuts_at(edges), conventions)
+    found = list(zip(cuts.starts.tolist(), cuts.ends.tolist(), values, currencies, strict=True))
+    for row, text in enumerate(texts):
+        expected = [(a.start, a.end, a.value, a.currencies) for a in amounts_of(text, edges[row], conventions)[0]]
+        assert found[cuts.offsets[row] : cuts.offsets[row + 1]] == expected, text
