@@ -61,6 +61,7 @@ def test_an_amount_is_read_whole(amounts, text, amount, currency):
     ("marked", "written"),
     [
         ("lost -US$[4].6 million today", "-US$4.6 million"),
+        ("lost [JP¥] -58", "JP¥ -58"),
         ("got 6 [million euros] back", "6 million euros"),
         ("got two hundred [and six euros] back", "two hundred and six euros"),
         ("2億[3000万円]です", "2億3000万円"),
@@ -104,7 +105,16 @@ def test_the_ends_of_a_range_share_a_currency_and_a_scale(amounts, marked, value
 
 @pytest.mark.parametrize(
     "marked",
-    ["$40,000,00", "$1.2.3", "$1e5", "several [million euros]", "two [fifty euros]", "3万5円", "5 bilion", "$" + "9" * 25],
+    [
+        "$40,000,00",
+        "$1.2.3",
+        "$1e5",
+        "several [million euros]",
+        "two [fifty euros]",
+        "3万5円",
+        "5 bilion",
+        "$" + "9" * 25,
+    ],
 )
 def test_what_cannot_really_be_read_is_null(amounts, marked):
     [(_, found)] = amounts(marked)

@@ -14,8 +14,8 @@ from fieldcut.values.settling import settle
 from fieldcut.values.site import Site
 from fieldcut.values.spans import amounts_of
 
-WORDS = """k m bn e million mil lakh hundred cent cents euros USD R US and to a half quarter one two point dozen de minus
-between several einhalb zero the said 00 000 250 15"""
+WORDS = """k m bn e million mil lakh hundred cent cents euros USD R US and to a half quarter one two point dozen de
+minus between several einhalb zero the said 00 000 250 15"""
 PIECES = [*"0123456789٣５²½⅟↉\ud800\0İſ\u200f\n\u00a0.,.,'٫٬-–−/()%:$$€£¢万億円", *" " * 14, *WORDS.split(), "9" * 30]
 LOCALES = (None, None, "en", "de", "fy", "my")
 

@@ -53,4 +53,8 @@ def test_numbers_that_another_library_spells_are_read_back(value, number, langua
 
 def test_every_value_in_a_text_is_listed_with_its_edges():
     text = "two beds, 1 1/2 baths, 1.3k"
-    assert [(text[a:b], value) for a, b, value in values_in(text, "number")] == [("two", 2), ("1 1/2", 1.5), ("1.3k", 1300)]
+    assert [(text[a:b], value) for a, b, value in values_in(text, "number")] == [
+        ("two", 2),
+        ("1 1/2", 1.5),
+        ("1.3k", 1300),
+    ]

@@ -7,6 +7,7 @@ from fieldcut.values.lexicon import Unit, lexicon, matches
 from fieldcut.values.site import Site
 
 _WORD_ENDING = re.compile(r"[\d'’.][a-z]+ ")  # "it's $5" and "2br $900" are not in Singapore and Brazil.
+_UNSEEN_SYMBOL = "\u00a0\u200b"  # How CLDR writes the escudo
 _LONGEST_LEAD = 24  # Characters of a symbol or name that leads a number, with the gap after it
 
 
@@ -16,7 +17,7 @@ def unit_before(site: Site, at: int) -> tuple[Unit, int] | None:
     for unit, near, far in matches(lexicon().before, backwards, 0):
         start = at - far
         ends_a_word = " " in unit.form and start and _WORD_ENDING.match(site.text, start - 1)
-        if not ends_a_word and _is_meant(site, unit, start, at - near, touches=not near):
+        if not ends_a_word and _is_meant(site, unit, start, at - near, touches=_touches(backwards[:near])):
             return unit, start
     return None
 
@@ -24,9 +25,11 @@ def unit_before(site: Site, at: int) -> tuple[Unit, int] | None:
 def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
     """The currency that starts at `at` or a gap after it, and its end."""
     text = site.text
+    if "" in site.conventions.symbols and text.startswith(_UNSEEN_SYMBOL, at):
+        return Unit("", site.conventions.symbols[""], 0, False), at + len(_UNSEEN_SYMBOL)
     for unit, start, end in matches(lexicon().after, text, at):
         leads_the_next = " " in text[at:end] and text[end : end + 1].isdecimal()  # "3 $5 vouchers"
-        if not leads_the_next and _is_meant(site, unit, start, end, touches=start == at):
+        if not leads_the_next and _is_meant(site, unit, start, end, touches=_touches(text[at:start])):
             ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end
             return unit, end - ends_a_sentence
     return None
@@ -38,6 +41,11 @@ def codes_of(unit: Unit, conventions: Conventions) -> tuple[str, ...]:
         return unit.codes
     codes = unit.codes if unit.power else conventions.symbols.get(unit.form, unit.codes)
     return tuple(code for code in codes if code in conventions.tender) or codes
+
+
+def _touches(gap: str) -> bool:
+    """Whether a gap binds a symbol to its number, as none or a non-breaking one does."""
+    return " " not in gap and "\n" not in gap and "\t" not in gap and "-" not in gap
 
 
 def _is_meant(site: Site, unit: Unit, start: int, end: int, touches: bool) -> bool:

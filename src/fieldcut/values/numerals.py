@@ -127,6 +127,8 @@ def _is_grouped(groups: list[str], marks: list[str], size: int) -> bool:
     if not marks:
         return True
     first, *middle, last = groups
+    if marks == ["'"]:  # Never a decimal mark before three digits, and Babel writes 1'234'567'890 as 1234567'890.
+        return len(last) == 3
     if len({" " if mark.isspace() else mark for mark in marks}) > 1 or not 1 <= len(first) <= 3 or not int(first[0]):
         return False
     sizes = set(map(len, middle))

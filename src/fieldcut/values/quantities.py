@@ -56,7 +56,7 @@ def first_figure(site: Site, at: int) -> Figure | None:
             return figure_around(site, start)
         if part := fraction(text, start):
             return Figure(start, part[1], part[0])
-        if figure := figure_at(site, start) or (_ONE_OF.match(text, start) and Figure(start, start, Decimal(1))):
+        if figure := figure_at(site, start) or _implied_one(text, start):
             return _begun_earlier(site, start) or figure
     return None
 
@@ -107,6 +107,11 @@ def take_late_scale(site: Site, quantity: Quantity, at: int) -> int:
     return quantity.end
 
 
+def _implied_one(text: str, at: int) -> Figure | None:
+    """The figure that goes unsaid in "mille euros" and "billion-dollar"."""
+    return Figure(at, at, Decimal(1)) if _ONE_OF.match(text, at) else None
+
+
 def _begun_earlier(site: Site, start: int) -> Figure | None:
     """The first figure of a number in words whose first words the span has missed. "A" is left to the span."""
     for word in WORD.finditer(site.text, max(site.floor, start - _REACH), start):
@@ -154,7 +159,7 @@ def _take_term(site: Site, quantity: Quantity) -> bool:
     in_words = not isinstance(quantity.terms[0][0], str)
     if not joint or not (in_words or not joint[0] or (joint.end() < site.end and joint[0] != "-")):
         return False
-    figure = figure_at(site, joint.end())
+    figure = figure_at(site, joint.end()) or (_implied_one(site.text, joint.end()) if in_words else None)
     if not figure or (in_words and isinstance(figure.value, str)):
         return False
     value, above = figure.value, quantity.terms[-1][1]

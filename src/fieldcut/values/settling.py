@@ -3,6 +3,7 @@
 A found span may stop short of a sign or a scale word, or hold both ends of a range. Each amount in it becomes a span.
 """
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from operator import attrgetter
@@ -11,11 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldcut.arrays import Bools, owners
+from fieldcut.arrays import Bools, offsets_of, owners
 from fieldcut.records import Cuts
 from fieldcut.values.amounts import Amount
 from fieldcut.values.conventions import Conventions
 from fieldcut.values.excerpts import excerpts
+from fieldcut.values.lexicon import form_of, lexicon
 from fieldcut.values.numerals import scaled, value_of
 from fieldcut.values.spans import Found, amounts_of
 
@@ -25,12 +27,15 @@ DOUBT = 0.7  # What remains of a confidence when the marks allow two values: the
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
 _MOST_SHAPES = 1 << 16  # More would only take memory.
+_LONE_NUMERAL = re.compile(r"(?:\W?[−-])?([^\d−-]{0,16})[−-]?\s?\d(?:\W?\d){0,40}-?([^\d−-]{0,16})")
 
 
 def settle(
     texts: Sequence[str | None], cuts: Cuts, conventions: Conventions
 ) -> tuple[Cuts, list[Decimal | None], list[tuple[str, ...]]]:
     """A span for each amount that `cuts` points at, with its value and its currencies."""
+    if conventions.symbols:
+        cuts = _with_lone_amounts(texts, cuts, conventions)
     offsets, edges = (2 * cuts.offsets).tolist(), np.column_stack((cuts.starts, cuts.ends)).ravel().tolist()
     reading = _Reading(conventions)
     for text, first, last in zip(texts, offsets, offsets[1:], strict=False):
@@ -41,6 +46,34 @@ def settle(
         else:
             reading.add_long(text, edges[first:last], first // 2)
     return reading.cuts(cuts), reading.values, [amount.currencies for amount in reading.amounts]
+
+
+def _with_lone_amounts(texts: Sequence[str | None], cuts: Cuts, conventions: Conventions) -> Cuts:
+    """`cuts` with a span on each row that is only a numeral and one of the locale's symbols.
+
+    The model does not see the locale, and so cannot know that "66 S" is money in Somalia.
+    """
+    empty = np.diff(cuts.offsets) == 0
+    rows = [row for row in np.flatnonzero(empty).tolist() if _is_lone_amount(texts[row] or "", conventions)]
+    if not rows:
+        return cuts
+    at, lengths, counts = cuts.offsets[rows], [len(texts[row] or "") for row in rows], np.diff(cuts.offsets)
+    counts[rows] = 1
+    spans, records = cuts.span_confidence, cuts.record_confidence
+    if spans is not None and records is not None:
+        spans, records = np.insert(spans, at, DOUBT), records.copy()
+        records[rows] = DOUBT
+    starts, ends = np.insert(cuts.starts, at, 0), np.insert(cuts.ends, at, lengths)
+    return Cuts(offsets_of(counts), starts, ends, np.insert(cuts.fields, at, 0), spans, records)
+
+
+def _is_lone_amount(text: str, conventions: Conventions) -> bool:
+    lone = _LONE_NUMERAL.fullmatch(text)
+    symbol = (lone[1] + lone[2]).strip() if lone else ""
+    is_bound_code = (
+        " " not in text and symbol.isupper() and len(form_of(symbol)) == 3 and form_of(symbol) in lexicon().after
+    )
+    return bool(symbol) and (is_bound_code or form_of(symbol) in conventions.symbols)
 
 
 class _Reading:

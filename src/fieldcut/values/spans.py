@@ -14,6 +14,7 @@ _REACH = 40  # Characters before a span in which its amount, or its range, may b
 _LAST_DIGIT = re.compile(r"\d\D+\Z")
 _LED = re.compile(r"(?:[A-Z]{0,3}[^\w\s]|[A-Z][A-Za-z]{0,2}) ?\d")
 _WORD_AND_JOINT = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
+_NEXT_DIGIT = re.compile(r"\W{0,3}(\d)")
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
 _RANGE = re.compile(
     rf"{GAP}(?P<dash>[-–—~〜]){GAP}|[ -](?:(?P<to>to|or|bis|hasta)|à|a|and|und|oder|et|ou|y|o)[ -]", re.IGNORECASE
@@ -60,10 +61,12 @@ def amounts_in(site: Site) -> list[Amount]:
     while figure := first_figure(site, max(site.start, site.floor)):
         amount = amount_from(site, figure)
         site.floor = max(amount.end, figure.start + 1, site.floor + 1)
-        if amount.currencies or not _PERCENT.match(text, amount.end):
+        if amount.start < amount.end and (amount.currencies or not _PERCENT.match(text, amount.end)):
             amounts.append(amount)
     if not amounts:
-        return amounts
+        if not (led := _amount_led_by(site)):
+            return amounts
+        amounts, site.floor = [led], led.end
     if earlier and earlier is not amounts[0] and _opens_range(text, earlier, amounts[0]):
         amounts.insert(0, earlier)
     if far := _far_end(site, amounts[-1]):
@@ -105,6 +108,13 @@ def _amount_before(site: Site) -> Amount | None:
     word = _WORD_AND_JOINT.search(text, *reach) if text[site.start].isalpha() else None
     figure = word and figure_at(site, word.start())
     return amount_from(site, figure) if figure else None
+
+
+def _amount_led_by(site: Site) -> Amount | None:
+    """The amount of which the span holds only the currency: "[JP¥] -58"."""
+    digit = _NEXT_DIGIT.match(site.text, site.end) if site.floor <= site.start else None
+    amount = amount_from(site, figure_around(site, digit.start(1))) if digit else None
+    return amount if amount and amount.currencies and amount.start < site.end else None
 
 
 def _opens_range(text: str, low: Amount, high: Amount) -> bool:

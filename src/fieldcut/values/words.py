@@ -124,6 +124,7 @@ def may_open_a_number(word: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _whole(words: str) -> int | None:
+    words = words.replace("einstausend", "eintausend")
     for language in LANGUAGES:
         try:
             return int(text2num(words, language))
