@@ -136,9 +136,12 @@ def test_what_cannot_really_be_read_is_null(amounts, marked):
         ("$12.990", None, "12990", True),
         ("€0,125", None, "0.125", False),
         ("($45.10)", None, "-45.10", True),
+        ("Net: ([$45.10])", None, "-45.10", True),
+        ("$(45.10)", None, "-45.10", False),
+        ("forty euros ([$45.10])", None, "45.10", False),
     ],
 )
-def test_marks_are_settled_by_locale_then_currency_then_record(amounts, marked, locale, amount, doubtful):
+def test_marks_are_settled_by_locale_currency_and_record_or_left_in_doubt(amounts, marked, locale, amount, doubtful):
     [(_, found)] = amounts(marked, locale)
     assert (str(found.value), found.doubtful) == (amount, doubtful)
 

@@ -15,7 +15,7 @@ T = TypeVar("T")
 # Marks are a group mark and a decimal mark.
 _ENGLISH_MARKS = (",.",) * 12 + (" .", ".,")
 _CONTINENTAL_MARKS = (".,", ".,", " ,", "\u00a0,", ",.")
-_SHOP_MARKS = (",.", ",.", ".,", ".,", " ,", " ,", " .", "\u00a0,", "'.", (",", ". "), (".", ", "))
+_SHOP_MARKS = (",.", ",.", ".,", ".,", " ,", " ,", " .", "\u00a0,", "'.", (",", ". "), (".", ", "), (".", " ,"))
 _SHORT_SCALES = "k k K m m M bn bn b B mn mil bil million billion tn cr"
 
 

@@ -10,7 +10,8 @@ from fieldcut.values.words import LANGUAGES
 # For each model, the share of its text that each rule writes in each language.
 MIXES = {
     "money": {
-        ("medley", "en"): 42,
+        ("medley", "en"): 40,
+        ("uncued", "en"): 14,
         ("news", "en"): 11,
         ("chat", "en"): 11,
         ("listing", "en"): 4,

@@ -86,7 +86,8 @@ def unusual(dice: Dice) -> str:
     large = dice.scaled_number() if dice.chance(0.4) else dice.number()
     return dice.pick(
         (
-            f"{count} grand",
+            f"{dice.pick((count, dice.spelled(dice.size(2))))} grand",
+            f"{dice.size(2)} {code} {dice.between(10, 99)}",
             f"{dice.capitals()[:2]}{dice.pick(('$', ''))}{count} {dice.pick(('million', 'billion'))}",
             f"{dice.between(1, 99)}{dice.pick('p¢')}",
             dice.pick((f"{count} {dice.pick('MkT')}{code}", f"M{code} {count}")),

@@ -25,6 +25,9 @@ _NO_CENTS = re.compile(r"[.,:][-–—]{1,2}(?!\d)")
 _OF = re.compile(r"\.? (?:de |of |d ?['’] ?)|\.", re.IGNORECASE)
 _AND = re.compile(r",? (?:and|und|et|y|con|with|&) |,? |", re.IGNORECASE)
 _LEADS_A_NUMBER = re.compile(r" ?\d")
+_BRACKETED = re.compile(r"[\d.,]+\)")
+_OPENS_A_CELL = re.compile(r"(?:^|: ?|[\t\n]|  )\Z")
+_CELL_END = re.compile(r"\.?(?:\Z|[\t\r\n]|  )")
 _CENTS = re.compile(r"[.,]\d\d\Z")
 
 
@@ -61,8 +64,10 @@ def amount_from(site: Site, figure: Figure) -> Amount:
         value, alone = scaled(value, unit.power), False
     elif unit and not mark and not quantity.scale and (minor := _minor_units(site, end, end > quantity.end)):
         value, end, alone = EXACT.add(value, minor[0]), minor[1], False
-    if start == 1 and text[0] == "(" and text[end : end + 2] == ")":  # A cell of a ledger, or just an aside
-        negative, doubtful, start, end = True, True, 0, end + 1
+    if text.startswith(")", end) and "(" in text[start : figure.start]:  # "$(5.00)"
+        negative, end = True, end + 1
+    elif text.startswith(")", end) and start > site.floor and _is_ledger_entry(text, start - 1, end + 1):
+        negative, doubtful, start, end = True, True, start - 1, end + 1
     value = bounded(value.copy_negate() if negative and value else value)
     numeral = (figure.start, figure.end, mark) if alone and value is not None and not negative else None
     return Amount(start, end, value, currencies, doubtful, quantity.terms[-1][1], numeral)
@@ -80,6 +85,12 @@ def sign_before(site: Site, start: int) -> int | None:
 def _lead(site: Site, start: int) -> tuple[Unit | None, int, bool]:
     """The currency before a quantity, where the amount starts, and whether it is negative."""
     text = site.text
+    if (
+        text.endswith("(", site.floor, start)
+        and _BRACKETED.match(text, start)
+        and (found := unit_before(site, start - 1))
+    ):
+        return (None, start, False) if found[0].form.isalpha() else (*found, False)
     if not _ANY_MINUS.search(text, max(0, start - _SIGN_REACH), start):
         return *(unit_before(site, start) or (None, start)), False
     minus = _MINUS.search(text, max(site.floor, start - 3), start)
@@ -91,6 +102,13 @@ def _lead(site: Site, start: int) -> tuple[Unit | None, int, bool]:
     if word := _MINUS_WORD.search(text, max(site.floor, start - 16), start):
         return unit, word.start(1), True
     return unit, start, False
+
+
+def _is_ledger_entry(text: str, start: int, end: int) -> bool:
+    """Whether brackets stand as a whole cell or after a label, where they are a minus sign and not an aside."""
+    return text[start] == "(" and bool(
+        _OPENS_A_CELL.search(text, max(0, start - 2), start) and _CELL_END.match(text, end)
+    )
 
 
 def _takes_closing_minus(site: Site, at: int, lead: Unit | None) -> bool:

@@ -51,7 +51,7 @@ def excerpts(text: str, edges: list[int], scales: Trie) -> Iterator[tuple[str, i
 
 @lru_cache(maxsize=1 << 14)
 def _is_inert(word: str) -> bool:
-    word = word.rstrip(",.:;").lower()
+    word = word.rstrip(",.;").lower()
     return word.isalpha() and word.isascii() and word not in _known_words() and not may_open_a_number(word)
 
 

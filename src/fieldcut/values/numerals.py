@@ -20,9 +20,9 @@ _MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES
 _MARK = re.compile(r"(\D+)")
 _ONE_DECIMAL_MARK = re.compile(r"\d+[.,]\d\d?")
 _TIGHT = re.compile(rf"[.,]?\d+(?:[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]\d+|[{_FIXED_SPACES}]\d\d+)*")
-_SPACE_AND_DIGIT = re.compile(r"[.,]? \d")
+_SPACE_AND_DIGIT = re.compile(r"[.,]? [.,]? ?\d")
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
-_SPLIT_DECIMALS = re.compile(r"[.,] \d\d(?![.,/:]?\d)|, 000(?!\d)")
+_SPLIT_DECIMALS = re.compile(r"(?:[.,] | [.,] ?)\d\d(?![.,/:]?\d)|, 000(?!\d)")
 _AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}])|(?<=\d )")
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
@@ -43,7 +43,7 @@ def numeral_around(site: Site, digit: int) -> tuple[int, int]:
     ):
         start -= 1
     before = text[max(floor, start - 2) : start]
-    if before[-1:] == "." and (before == "." or before[0] in " (-−$€£"):
+    if before in (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,"):
         start -= 1
     elif before[-1:] == " " and before[0].isdecimal():
         groups = _GROUPS_BEFORE.search(text, floor, start)
@@ -76,7 +76,7 @@ def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
     if _ONE_DECIMAL_MARK.fullmatch(numeral):
         return ("." if "." in numeral else ",",)
     parts = _MARK.split(numeral)
-    groups, marks = parts[::2], [mark[0] for mark in parts[1::2]]
+    groups, marks = parts[::2], [mark.strip(" ")[:1] or " " for mark in parts[1::2]]
     last = marks[-1]
     whole = ("",) if last != _DECIMAL_ONLY and _is_grouped(groups, marks, group_size) else ()
     if last in _EITHER + _DECIMAL_ONLY and last not in marks[:-1] and _is_grouped(groups[:-1], marks[:-1], group_size):
