@@ -121,12 +121,13 @@ function showRow(draft) {
   showControls();
 }
 
-/** The first row that does not fit widens the column and folds the keys away. They stay so, to keep the page still. */
+/** A row that does not fit folds the keys away, and a long one widens the column. Both stay, to keep the page still. */
 function makeRoom() {
-  const [record, main] = [byId("record"), document.querySelector("main")];
-  if (record.scrollHeight <= record.clientHeight || main.classList.contains("roomy")) return;
-  main.classList.add("roomy");
-  byId("keys").open = false;
+  const record = byId("record");
+  if (record.scrollHeight <= record.clientHeight + 30) return; // So much is only padding and leading.
+  if (!byId("keys").dataset.folded) byId("keys").open = false;
+  byId("keys").dataset.folded = "once";
+  if (record.matches(".long")) document.querySelector("main").classList.add("roomy");
 }
 
 function showState(state) {
