@@ -62,7 +62,7 @@ def amount_from(site: Site, figure: Figure) -> Amount:
     alone = isinstance(figure.value, str) and len(quantity.terms) == 1 and quantity.terms[0][0] is figure.value
     if unit and unit.power:
         value, alone = scaled(value, unit.power), False
-    elif unit and not mark and not quantity.scale and (minor := _minor_units(site, end, end > quantity.end)):
+    elif unit and not mark and (minor := _minor_units(site, end, end > quantity.end and not quantity.terms[-1][1])):
         value, end, alone = EXACT.add(value, minor[0]), minor[1], False
     if text.startswith(")", end) and "(" in text[start : figure.start]:  # "$(5.00)"
         negative, end = True, end + 1

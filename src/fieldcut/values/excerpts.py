@@ -15,6 +15,7 @@ _STAND_IN = "xx"  # It takes the place of the words at an excerpt's ends.
 _GRAMMAR = """
     and or to of with a an per each percent between is was at minus negative point few several many multi couple dozen
     und oder bis zwischen komma mehrere einige paar et ou à entre virgule plusieurs quelques y o con hasta coma punto
+    pro le el liter litre litro gal gallon
 """
 
 

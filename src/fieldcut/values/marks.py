@@ -1,5 +1,6 @@
 """The value of a quantity, once it is settled whether "1,250" is over a thousand or under two."""
 
+import re
 from decimal import Decimal
 
 from fieldcut import limits
@@ -7,6 +8,8 @@ from fieldcut.values.lexicon import lexicon
 from fieldcut.values.numerals import EXACT, decimal_mark_near, decimal_marks, scaled, value_of
 from fieldcut.values.quantities import Quantity
 from fieldcut.values.site import Site
+
+_PER_VOLUME = re.compile(r" ?\S{0,5} ?(?:/ ?|per |pro |a |le |el )(?:l|lit[er]{2}|litro|gal|gallon)\b", re.IGNORECASE)
 
 
 def total_of(
@@ -34,11 +37,13 @@ def _is_decimal(
 ) -> tuple[bool, bool]:
     """Whether the one mark of a numeral such as "1,250" is its decimal mark, and whether that is in doubt.
 
-    The first evidence stands: the locale, the currency, the rest of the record, the scale word's language, habit.
+    The first evidence stands: the locale, a price of fuel, the currency, the record, the scale word, habit.
     """
     mark = {"．": ".", "，": ","}.get(mark, mark)
     if site.conventions.decimal:
         return mark == site.conventions.decimal, False
+    if numeral[1] in ".," and _PER_VOLUME.match(site.text, quantity.end):
+        return True, False
     known = lexicon()
     home = known.decimals.get(currencies[0], "") if currencies else ""
     if home and mark != home and not (quantity.scale and mark == "."):
