@@ -17,6 +17,7 @@ from common import print_table, read, reference, seconds, texts_of
 from score_money import score_money
 
 import fieldcut
+from fieldcut.values.settling import shapes_seen
 
 # Each set, the model that parses it, and the score that it must reach.
 SETS = {
@@ -78,10 +79,14 @@ def speed(spacy_python):
     """Records a second on one thread, with values and confidences."""
     from price_parser import Price
 
+    def afresh(model, texts):
+        shapes_seen.cache_clear()  # No run gains from the one before.
+        model.parse(texts, threads=1)
+
     money, price = fieldcut.load("money"), fieldcut.load("price")
     news = texts_of(read("money/news"))
     many_news = with_new_digits(news, NEWS_RECORDS)
-    many, once = (len(texts) / seconds(partial(money.parse, texts, threads=1)) for texts in (many_news, news))
+    many, once = (len(texts) / seconds(partial(afresh, money, texts)) for texts in (many_news, news))
     run = subprocess.run([spacy_python, "-c", SPACY], input=json.dumps(news), capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
@@ -91,7 +96,7 @@ def speed(spacy_python):
     ]
 
     prices = with_new_digits(texts_of(read("money/prices")), PRICE_STRINGS)
-    ours = len(prices) / seconds(lambda: price.parse(prices, threads=1), repeats=2)
+    ours = len(prices) / seconds(partial(afresh, price, prices), repeats=2)
     theirs = len(prices) / seconds(lambda: [Price.fromstring(text).amount for text in prices], repeats=2)
     rows.append(["a million prices", "price-parser", ours, theirs, 1])
     print_table(

@@ -25,7 +25,8 @@ def built(name: str, seed: int) -> Model:
     """The built-in model `name`, learned afresh."""
     model: Model = fieldcut.learn(examples=generate(name, RECORDS[name], seed), seed=seed)
     schema = Schema({"money": "money"}, settles=True)
-    return replace(_pruned(model, FEATURE_BYTES[name]), schema=schema)
+    # A summary of generated text would report all real text as drift.
+    return replace(_pruned(model, FEATURE_BYTES[name]), summary=None, schema=schema)
 
 
 def main() -> None:

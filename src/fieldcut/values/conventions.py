@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from babel import Locale
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Conventions:
     """How a locale writes money. The defaults stand for no locale."""
 

@@ -6,6 +6,7 @@ A found span may stop short of a sign or a scale word, or hold both ends of a ra
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -26,7 +27,7 @@ DOUBT = 0.7  # What remains of a confidence when the marks allow two values: the
 # Texts that differ only in their digits are parsed once. Zeros are kept apart, since they bear on the marks.
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
-_MOST_SHAPES = 1 << 16  # More would only take memory.
+_MOST_SHAPES = 1 << 15  # More would only take memory.
 _LONE_NUMERAL = re.compile(r"(?:\W?[−-])?([^\d−-]{0,16})[−-]?\s?\d(?:\W?\d){0,40}-?([^\d−-]{0,16})")
 
 
@@ -76,6 +77,12 @@ def _is_lone_amount(text: str, conventions: Conventions) -> bool:
     return bool(symbol) and (is_bound_code or form_of(symbol) in conventions.symbols)
 
 
+@lru_cache(maxsize=4)
+def shapes_seen(conventions: Conventions) -> dict[tuple[object, ...], Found]:
+    """What each shape of text has been found to hold. It outlives a call, for streams and loops of single strings."""
+    return {}
+
+
 class _Reading:
     """The amounts so far. One `Amount` serves all the excerpts of one shape, so values and offsets are kept beside."""
 
@@ -85,14 +92,16 @@ class _Reading:
         self._offsets: list[int] = []
         self._finders: list[int] = []
         self._conventions = conventions
-        self._shapes: dict[tuple[object, ...], Found] = {}
+        self._shapes = shapes_seen(conventions)
 
     def add(self, text: str, offset: int, edges: list[int], first_span: int) -> bool:
         """Read the spans of a text that stands at `offset` in its record. Return whether any amount is in doubt."""
         shape = (text.encode(errors="replace").translate(_SHAPE), *edges) if len(text) <= _SHORT else ()
         known = self._shapes.get(shape)
         amounts, finders = known or amounts_of(text, edges, self._conventions)
-        if not known and shape and len(self._shapes) < _MOST_SHAPES and all(amount.numeral for amount in amounts):
+        if not known and shape and all(amount.numeral for amount in amounts):
+            if len(self._shapes) >= _MOST_SHAPES:
+                self._shapes.clear()
             self._shapes[shape] = amounts, finders
         doubtful = False
         for amount, finder in zip(amounts, finders):  # noqa: B905
