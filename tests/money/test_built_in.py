@@ -44,7 +44,15 @@ def test_money_is_found_in_prose_and_other_numbers_are_not(money, text, expected
 
 @pytest.mark.parametrize(
     ("text", "amount"),
-    [("80.00", "80.00"), ("Cena: 2 149,90 zł", "2149.90"), ("ab 7,- €", "7"), ("30% off", None), ("Sold out", None)],
+    [
+        ("80.00", "80.00"),
+        ("Cena: 2 149,90 zł", "2149.90"),
+        ("ab 7,- €", "7"),
+        ("Free", "0"),
+        ("Free delivery", None),
+        ("30% off", None),
+        ("Sold out", None),
+    ],
 )
 def test_a_price_needs_no_currency(price, text, amount):
     assert [str(span.amount) for span in price.parse(text).spans] == ([amount] if amount else [])

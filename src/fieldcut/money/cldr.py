@@ -113,7 +113,9 @@ def _symbols(dollars: set[str]) -> Codes:
     symbols: Codes = defaultdict(set, {"$": set(dollars)})
     coded = {(code, form) for code in dollars for form in (f"{code}$", f"${code}")}
     for code, symbol in written_symbols() | coded:
-        symbols[form_of(symbol)].add(code)
+        symbols[form := form_of(symbol)].add(code)
+        if not form.isascii():
+            symbols[form.removesuffix(" .")].add(code)
     symbols.update({form: _current(codes) for form, codes in symbols.items()})
     symbols.update({code.lower(): {code} for code in list_currencies()})
     symbols.update({"＄": symbols["$"], "£": {"GBP"}})  # Other pounds are "£" only at home, which takes a locale.

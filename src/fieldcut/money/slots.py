@@ -39,7 +39,7 @@ SLOTS: Mapping[str, Callable[[Dice], str]] = {
     "cjk_money": _marked(styles.in_myriads),
     "shop_price": _marked(lambda d: styles.with_symbol(d, d.shop_number(), styles.any_symbol(d), after=0.5)),
     "shop_bare": _marked(Dice.shop_number),
-    "euros_and_cents": _marked(lambda d: f"{d.number(decimals=0)}{d.pick(('€', '€ ', ' € '))}{d.between(0, 99):02}"),
+    "odd_price": _marked(styles.as_scraped),
     "bare": _marked(lambda d: d.round_number() if d.chance(0.93) else f"{d.between(1, 150)}k"),
     "bare_large": _marked(Dice.scaled_number),
     "bare_cents": _marked(lambda d: d.number(decimals=2)),

@@ -101,6 +101,20 @@ def unusual(dice: Dice) -> str:
     )
 
 
+def as_scraped(dice: Dice) -> str:
+    """A price that has lost its markup, shows a database's decimals, or looks like a year or a measure."""
+    whole, cents = dice.size(3), f"{dice.between(0, 99):02}"
+    return dice.pick(
+        (
+            f"{dice.number(decimals=0)}{dice.pick(('€', '€ ', ' € ', ' €'))}{cents}",
+            dice.pick((f"${whole} {cents}", f"{whole} {cents} €")),
+            f"{whole}.{cents}{dice.pick(('00', '0000', dice.between(10, 99)))}",
+            str(dice.between(1900, 2099)),
+            f"{dice.size(5)}{dice.pick(('', ' '))}{dice.pick(('Ft', 'KM', 'Lei', 'RON', 'RUB', 'R', 'Din', 'SR'))}",
+        )
+    )
+
+
 def in_any_locale(dice: Dice) -> str:
     """An amount as CLDR has some locale write it."""
     locale = dice.pick(locales())

@@ -90,9 +90,10 @@ def _lead(site: Site, start: int) -> tuple[Unit | None, int, bool]:
         and _BRACKETED.match(text, start)
         and (found := unit_before(site, start - 1))
     ):
-        return (None, start, False) if found[0].form.isalpha() else (*found, False)
+        return (None, start, False) if found[0].form.isalpha() else (found[0], found[1], False)
     if not _ANY_MINUS.search(text, max(0, start - _SIGN_REACH), start):
-        return *(unit_before(site, start) or (None, start)), False
+        unit, start = unit_before(site, start) or (None, start)
+        return unit, start, False
     minus = _MINUS.search(text, max(site.floor, start - 3), start)
     if minus and (found := unit_before(site, minus.start())):  # "€-5"
         return *found, True

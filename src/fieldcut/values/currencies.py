@@ -29,7 +29,10 @@ def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
         return Unit("", site.conventions.symbols[""], 0, False), at + len(_UNSEEN_SYMBOL)
     for unit, start, end in matches(lexicon().after, text, at):
         leads_the_next = " " in text[at:end] and text[end : end + 1].isdecimal()  # "3 $5 vouchers"
-        if not leads_the_next and _is_meant(site, unit, start, end, touches=_touches(text[at:start])):
+        parts_the_cents = unit.form == "€" and site.start < at and site.end == end + 2  # "12 €50"
+        if (parts_the_cents or not leads_the_next) and _is_meant(
+            site, unit, start, end, touches=_touches(text[at:start])
+        ):
             ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end
             return unit, end - ends_a_sentence
     return None

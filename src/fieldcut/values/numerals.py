@@ -12,17 +12,18 @@ EXACT = Context(prec=4 * limits.VALUE_DIGITS)  # Arithmetic must not depend on t
 SMALLEST = Decimal(f"1e-{limits.VALUE_DECIMALS}")
 
 _EITHER = ".,．，"  # Marks that part decimals in some locales and groups in others
-_DECIMAL_ONLY = "٫"
+_DECIMAL_ONLY = "٫·"
 _FIXED_SPACES = "\u00a0\u2009\u202f"
 _GROUP_ONLY = "'’`´٬،⹁"
 _MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES
 
 _MARK = re.compile(r"(\D+)")
-_ONE_DECIMAL_MARK = re.compile(r"\d+[.,]\d\d?")
+_ONE_DECIMAL_MARK = re.compile(r"\d+(?:([.,])\d\d?|( )\d\d)")
 _TIGHT = re.compile(rf"[.,]?\d+(?:[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]\d+|[{_FIXED_SPACES}]\d\d+)*")
 _SPACE_AND_DIGIT = re.compile(r"[.,]? [.,]? ?\d")
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
-_SPLIT_DECIMALS = re.compile(r"(?:[.,] | [.,] ?)\d\d(?![.,/:]?\d)|, 000(?!\d)")
+_SPLIT_DECIMALS = re.compile(r"(?:[.,] | [.,] ?)\d\d(?![.,/:]?\d)|, 000(?!\d)|, \d{3}(?:\.\d\d)?\Z")
+_RAISED_CENTS = re.compile(r"\d+ \d\d(?= ?[^\w\s]?\Z)")  # What is left of 19⁹⁹ once a shop's markup is gone
 _AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}])|(?<=\d )")
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
@@ -64,8 +65,8 @@ def numeral_end(site: Site, start: int) -> int:
         inside = site.start <= start and end + 1 < site.end
         unmistakable = text[end + 1] == "0" or spaced[0].count(" ") > 1 or "," in spaced[0]
         if inside or unmistakable or site.conventions.groups_by_spaces or _is_priced_as_a_whole(text, *spaced.span()):
-            return spaced.end()
-    split = _SPLIT_DECIMALS.match(text, end)
+            end = spaced.end()
+    split = _SPLIT_DECIMALS.match(text, end) or (_RAISED_CENTS.match(text, start) if site.start == 0 else None)
     return split.end() if split and split.end() <= site.end else end
 
 
@@ -73,12 +74,12 @@ def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
     """Each decimal mark under which `numeral` is well formed, where "" is none: two for "1,250", none for "1,2,3"."""
     if numeral.isdecimal():
         return ("",)
-    if _ONE_DECIMAL_MARK.fullmatch(numeral):
-        return ("." if "." in numeral else ",",)
+    if plain := _ONE_DECIMAL_MARK.fullmatch(numeral):
+        return (plain[1] or plain[2],)
     parts = _MARK.split(numeral)
     groups, marks = parts[::2], [mark.strip(" ")[:1] or " " for mark in parts[1::2]]
     last = marks[-1]
-    whole = ("",) if last != _DECIMAL_ONLY and _is_grouped(groups, marks, group_size) else ()
+    whole = ("",) if last not in _DECIMAL_ONLY and _is_grouped(groups, marks, group_size) else ()
     if last in _EITHER + _DECIMAL_ONLY and last not in marks[:-1] and _is_grouped(groups[:-1], marks[:-1], group_size):
         return (*whole, last)
     return whole

@@ -1,6 +1,7 @@
 """All the amounts that a span points at: those in it, one that it cuts short, and the other end of a range."""
 
 import re
+from decimal import Decimal
 from itertools import compress, pairwise, zip_longest
 
 from fieldcut.values.amounts import Amount, amount_from
@@ -15,6 +16,7 @@ _LAST_DIGIT = re.compile(r"\d\D+\Z")
 _LED = re.compile(r"(?:[A-Z]{0,3}[^\w\s]|[A-Z][A-Za-z]{0,2}) ?\d")
 _WORD_AND_JOINT = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
 _NEXT_DIGIT = re.compile(r"\W{0,3}(\d)")
+_FREE = re.compile(r"free|gratis|gratuite?|kostenlos", re.IGNORECASE)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
 _RANGE = re.compile(
     rf"{GAP}(?P<dash>[-–—~〜]){GAP}|[ -](?:(?P<to>to|or|bis|hasta)|à|a|and|und|oder|et|ou|y|o)[ -]", re.IGNORECASE
@@ -64,6 +66,8 @@ def amounts_in(site: Site) -> list[Amount]:
         if amount.start < amount.end and (amount.currencies or not _PERCENT.match(text, amount.end)):
             amounts.append(amount)
     if not amounts:
+        if site.floor <= site.start and (free := _FREE.fullmatch(text, site.start, site.end)):
+            return [Amount(*free.span(), Decimal(0))]
         if not (led := _amount_led_by(site)):
             return amounts
         amounts, site.floor = [led], led.end
@@ -92,7 +96,7 @@ def _is_a_count(text: str, bare: Amount, following: Amount | None) -> bool:
     """Whether a number with no currency is plainly not money: "one", or the first of "3 $5 vouchers"."""
     written = text[bare.start : bare.end]
     if written.isalpha():
-        return not bare.power
+        return not bare.power and not _FREE.fullmatch(written)
     counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
     return bool(counts) and written.isdecimal() and len(written) <= 2
 
