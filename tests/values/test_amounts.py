@@ -161,6 +161,11 @@ def test_a_locale_settles_a_shared_symbol_or_name(amounts, text, locale, code):
     assert settled.currencies == (code,)
 
 
+@pytest.mark.parametrize(("text", "locale", "code"), [("$20 CAD", "pt", "CAD"), ("$20 GBP", "en_US", "GBP")])
+def test_a_written_code_stands_over_the_locale(amounts, text, locale, code):
+    assert amounts(text, locale)[0][1].currencies == (code,)
+
+
 def test_a_locale_says_how_large_a_billion_is(amounts):
     assert [amounts("2 Billion Euro", locale)[0][1].value for locale in (None, "de")] == [2 * 10**9, 2 * 10**12]
 

@@ -85,12 +85,9 @@ def sign_before(site: Site, start: int) -> int | None:
 def _lead(site: Site, start: int) -> tuple[Unit | None, int, bool]:
     """The currency before a quantity, where the amount starts, and whether it is negative."""
     text = site.text
-    if (
-        text.endswith("(", site.floor, start)
-        and _BRACKETED.match(text, start)
-        and (found := unit_before(site, start - 1))
-    ):
-        return (None, start, False) if found[0].form.isalpha() else (found[0], found[1], False)
+    bracketed = text.endswith("(", site.floor, start) and _BRACKETED.match(text, start)
+    if bracketed and (found := unit_before(site, start - 1)) and not found[0].form.isalpha():
+        return *found, False
     if not _ANY_MINUS.search(text, max(0, start - _SIGN_REACH), start):
         unit, start = unit_before(site, start) or (None, start)
         return unit, start, False
@@ -100,16 +97,15 @@ def _lead(site: Site, start: int) -> tuple[Unit | None, int, bool]:
     unit, start = unit_before(site, start) or (None, start)
     if (sign := sign_before(site, start)) is not None:
         return unit, sign, True
-    if word := _MINUS_WORD.search(text, max(site.floor, start - 16), start):
+    if word := _MINUS_WORD.search(text, max(site.floor, start - _SIGN_REACH), start):
         return unit, word.start(1), True
     return unit, start, False
 
 
 def _is_ledger_entry(text: str, start: int, end: int) -> bool:
     """Whether brackets stand as a whole cell or after a label, where they are a minus sign and not an aside."""
-    return text[start] == "(" and bool(
-        _OPENS_A_CELL.search(text, max(0, start - 2), start) and _CELL_END.match(text, end)
-    )
+    opens_a_cell = text[start] == "(" and _OPENS_A_CELL.search(text, max(0, start - 2), start)
+    return bool(opens_a_cell and _CELL_END.match(text, end))
 
 
 def _takes_closing_minus(site: Site, at: int, lead: Unit | None) -> bool:
@@ -132,9 +128,9 @@ def _trail(site: Site, quantity: Quantity, end: int, lead: Unit | None) -> tuple
     if trail.power or trail.form == lead.form or (leads_the_next and not trail.form.isalpha()):
         return lead, end
     if both := tuple(code for code in lead.codes if code in trail.codes):  # "$20 CAD"
-        return lead._replace(form="", codes=both), stop
-    if stop <= site.end and not leads_the_next:  # "$180 GBP" could be either.
-        return lead._replace(form="", codes=trail.codes + lead.codes), stop
+        return Unit(f"{lead.form} {trail.form}", both, lead.power, weak=False), stop
+    if stop <= site.end and not leads_the_next:  # In "$180 GBP", the sign only says that this is money.
+        return trail, stop
     return lead, end
 
 

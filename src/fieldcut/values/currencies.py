@@ -17,7 +17,7 @@ def unit_before(site: Site, at: int) -> tuple[Unit, int] | None:
     for unit, near, far in matches(lexicon().before, backwards, 0):
         start = at - far
         ends_a_word = " " in unit.form and start and _WORD_ENDING.match(site.text, start - 1)
-        if not ends_a_word and _is_meant(site, unit, start, at - near, touches=_touches(backwards[:near])):
+        if not ends_a_word and _is_meant(site, unit, start, at - near, backwards[:near]):
             return unit, start
     return None
 
@@ -30,9 +30,7 @@ def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
     for unit, start, end in matches(lexicon().after, text, at):
         leads_the_next = " " in text[at:end] and text[end : end + 1].isdecimal()  # "3 $5 vouchers"
         parts_the_cents = unit.form == "€" and site.start < at and site.end == end + 2  # "12 €50"
-        if (parts_the_cents or not leads_the_next) and _is_meant(
-            site, unit, start, end, touches=_touches(text[at:start])
-        ):
+        if (parts_the_cents or not leads_the_next) and _is_meant(site, unit, start, end, text[at:start]):
             ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end
             return unit, end - ends_a_sentence
     return None
@@ -46,13 +44,8 @@ def codes_of(unit: Unit, conventions: Conventions) -> tuple[str, ...]:
     return tuple(code for code in codes if code in conventions.tender) or codes
 
 
-def _touches(gap: str) -> bool:
-    """Whether a gap binds a symbol to its number, as none or a non-breaking one does."""
-    return " " not in gap and "\n" not in gap and "\t" not in gap and "-" not in gap
-
-
-def _is_meant(site: Site, unit: Unit, start: int, end: int, touches: bool) -> bool:
-    """Whether a form that could be something else is a currency here."""
+def _is_meant(site: Site, unit: Unit, start: int, end: int, gap: str) -> bool:
+    """Whether a form that could be something else is a currency here, `gap` away from its number."""
     if not unit.weak and " " not in unit.form:
         return True
     written = site.text[start:end]
@@ -63,6 +56,7 @@ def _is_meant(site: Site, unit: Unit, start: int, end: int, touches: bool) -> bo
         return (site.start <= begins < site.end and written != "a $") or (len(letters) > 1 and letters.isupper())
     if not unit.weak or unit.form in site.conventions.symbols:
         return True
+    touches = set(gap).isdisjoint(" \n\t-")  # A non-breaking space binds a symbol to its number.
     if unit.power < 0:  # "50p"
         return written.islower() and (touches or inside)
     return (touches or inside) and not (len(written) <= 3 and written.isascii() and written.islower())
