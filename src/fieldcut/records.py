@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
     import pyarrow as pa
+
+_WITHOUT_EDGES = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,12 @@ def checked(record: Record | Mapping[str, Any], place: str) -> Record:
             )
     filled = tuple(Span(int(s.start), int(s.end), s.label, record.text[s.start : s.end]) for s in spans)
     return Record(record.text, filled, record.confidence, record.partial, record.unknown)
+
+
+def trimmed(text: str, span: Span) -> tuple[int, int, str]:
+    """A span's start, end and label once its edge punctuation is left out. A span is right when these are."""
+    inner = _WITHOUT_EDGES.search(text, span.start, span.end)
+    return (*(inner.span() if inner else (span.start, span.end)), span.label)
 
 
 def too_long(length: int) -> str:

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from fieldcut.errors import FieldcutWarning
-from fieldcut.records import Record, Span
+from fieldcut.records import Record, Span, trimmed
 
 # Scores count these tokens and not a model's own, so that they compare across methods and tools.
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|\S")
-_WITHOUT_EDGES = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -140,11 +139,7 @@ def _character_labels(text: str, spans: Sequence[Span]) -> list[str | None]:
 
 def _trimmed(text: str, spans: Sequence[Span]) -> dict[tuple[int, int, str], Span]:
     """Each span, by its place once edge punctuation is left out."""
-    places = {}
-    for span in spans:
-        inner = _WITHOUT_EDGES.search(text, span.start, span.end)
-        places[(*inner.span(), span.label) if inner else _place(span)] = span
-    return places
+    return {trimmed(text, span): span for span in spans}
 
 
 def _place(span: Span) -> tuple[int, int, str]:

@@ -33,7 +33,7 @@ def suggest(
     for text in known:
         pool.pop(text, None)
     tokens = tokenise(Batch.of([*pool, *known]))
-    rows = Index.of(features_of(tokens))[1]
+    rows = Index.of(features_of(tokens)[0])[1]
     record, feature = np.divmod(np.unique(owners(tokens.offsets)[:, None] << 32 | rows), 1 << 32)
     worth = np.sqrt(np.maximum(np.bincount(feature) - 1, 0))
     worth *= _COVERED ** np.bincount(feature[record >= len(pool)], minlength=len(worth))

@@ -1,4 +1,4 @@
-"""Sixteen float32 numbers as one value inside a kernel, with `+`, `-` and `*` lane by lane.
+"""Sixteen float32 numbers as one value inside a kernel, with `+`, `-`, `*` and `/` lane by lane.
 
 A lattice has about as many fields as a vector register has lanes, and loops that short defeat the auto-vectoriser.
 LLVM lowers these values to whatever the processor has: one AVX-512 register, two of AVX2 or four of NEON.
@@ -101,6 +101,7 @@ def _define(symbols: tuple[Any, Any], emit: Callable[..., Any]) -> None:
 _define((operator.add, operator.iadd), ir.IRBuilder.fadd)
 _define((operator.sub, operator.isub), ir.IRBuilder.fsub)
 _define((operator.mul, operator.imul), ir.IRBuilder.fmul)
+_define((operator.truediv, operator.itruediv), ir.IRBuilder.fdiv)
 
 splat = _lanewise(1, lambda builder, a: a)  # splat(x): the number x in every lane
 maximum = _lanewise(2, _larger)  # maximum(a, b), lane by lane
@@ -108,6 +109,7 @@ minimum = _lanewise(2, _smaller)
 total = _reduction(ir.IRBuilder.fadd)  # total(a): the sum of the lanes
 peak = _reduction(_larger)  # peak(a): the largest lane
 _whole = _lanewise(1, lambda builder, a: builder.sitofp(builder.fptosi(a, _INTEGERS), _VECTOR))
+_bits = _lanewise(1, lambda builder, a: builder.sitofp(builder.bitcast(a, _INTEGERS), _VECTOR))
 _as_exponent = _lanewise(1, lambda b, a: b.bitcast(b.shl(b.fptosi(a, _INTEGERS), _INTEGERS([23] * LANES)), _VECTOR))
 
 
@@ -153,3 +155,12 @@ def exp(x: Lanes) -> Lanes:
     biased = _whole(x * (1 / _LOG_2) + 127.5)  # n + 127, as float32 stores an exponent
     r = x - (biased - 127.0) * _LOG_2
     return _as_exponent(biased) * (1.0 + r * (1.0 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120))))))
+
+
+@step
+def log(x: Lanes) -> Lanes:
+    """log x for x > 0, to about six digits: n · log 2 + 2 · artanh((m − 1) / (m + 1)), with x = 2ⁿ · m and m near 1."""
+    biased = _whole(_bits(x) * 2.0**-23 + 0.5)
+    power = _as_exponent(biased)
+    z = (x - power) / (x + power)
+    return (biased - 127.0) * _LOG_2 + z * (2.0 + z * z * (2 / 3 + z * z * (2 / 5)))

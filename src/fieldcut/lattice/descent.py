@@ -27,51 +27,37 @@ class Schedule(NamedTuple):
     own_cut: float  # How much a field learns about its own edges alone, beside what all fields learn together.
     transition_rate: float
     dense_rate: float = 0.0
-    damping: float = 1.0  # The sum of squared gradients that AdaGrad starts from.
 
 
-def descend(
-    weights: Weights,
-    rows: Ints,
-    vectors: Floats,
-    offsets: Offsets,
-    target: Posterior,
-    visits: Offsets,
-    schedule: Schedule,
-    rng: np.random.Generator,
-) -> None:
-    """Update `weights` once for each record in `visits`."""
-    longest, shape = np.diff(offsets).max(initial=0), weights.transitions.shape
-    squares = tuple(
-        np.full(size, schedule.damping, np.float32) for size in (len(weights.rows), len(weights.dense), shape)
-    )
-    scratch = (
-        np.empty((longest, rows.shape[1]), np.int32),
-        np.empty((2, longest, 3, shape[1]), np.float32),
-        np.empty((longest + 1, WORK_ROWS, shape[1]), np.float32),
-        np.zeros((2, *shape), np.float32),
-        np.empty(shape, np.float32),
-    )
-    for first in range(0, len(visits), _VISITS_A_CALL):
-        some, noise = visits[first : first + _VISITS_A_CALL], int(rng.integers(1 << 62))
-        _descend(
-            weights.rows,
-            weights.dense,
-            weights.transitions,
-            *squares,
-            rows,
-            vectors,
-            offsets,
-            *target,
-            some,
-            schedule,
-            noise,
-            *scratch,
+class Descent:
+    """A run of AdaGrad that changes `weights` in place, on tokens with these `rows` and `vectors`."""
+
+    def __init__(self, weights: Weights, rows: Ints, vectors: Floats, offsets: Offsets, schedule: Schedule) -> None:
+        longest, shape = np.diff(offsets).max(initial=0), weights.transitions.shape
+        squares = (np.ones(size, np.float32) for size in (len(weights.rows), len(weights.dense), shape))
+        scratch = (
+            np.empty((longest, rows.shape[1]), np.int32),
+            np.empty((2, longest, 3, shape[1]), np.float32),
+            np.empty((longest + 1, WORK_ROWS, shape[1]), np.float32),
+            np.zeros((2, *shape), np.float32),
+            np.empty(shape, np.float32),
         )
+        data = rows, np.ascontiguousarray(vectors), offsets
+        self._state = schedule, weights.rows, weights.dense, weights.transitions, *squares, *data, *scratch
+
+    def visit(self, records: Offsets, target: Posterior, rng: np.random.Generator) -> None:
+        """Take one step for each of `records`, in order."""
+        for first in range(0, len(records), _VISITS_A_CALL):
+            _descend(records[first : first + _VISITS_A_CALL], *target, int(rng.integers(1 << 62)), *self._state)
 
 
 @kernel
 def _descend(
+    visits: Offsets,
+    target: Floats,
+    target_counts: Floats,
+    noise: int,
+    schedule: Schedule,
     weights: Floats,
     dense: Floats,
     transitions: Floats,
@@ -81,11 +67,6 @@ def _descend(
     rows: Ints,
     vectors: Floats,
     offsets: Offsets,
-    target: Floats,
-    target_counts: Floats,
-    visits: Offsets,
-    schedule: Schedule,
-    noise: int,
     kept: Ints,
     buffers: Floats,
     work: Floats,

@@ -25,6 +25,9 @@ class Weights:
         blank = Scores.zeros(features + 1, fields)
         return Weights(blank.tokens, Scores.zeros(dimensions, fields).tokens, blank.transitions)
 
+    def __add__(self, other: Weights) -> Weights:
+        return Weights(self.rows + other.rows, self.dense + other.dense, self.transitions + other.transitions)
+
     def scores(self, rows: Ints, vectors: Floats) -> Scores:
         """The scores of tokens with these (tokens, features) rows and (tokens, dimensions) vectors."""
         tokens = np.empty((len(rows), *self.rows.shape[1:]), np.float32)

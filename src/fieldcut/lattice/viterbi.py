@@ -69,3 +69,18 @@ def _best_before(field: int, transitions: Floats, work: Floats, t: int) -> int:
         score = work[t, CLOSED, j] + transitions[j, field]
         best, top = (j if score > top else best), max(score, top)
     return best
+
+
+@step
+def path_score(scores: Floats, transitions: Floats, path: Ints, enters: Bools) -> float:
+    """The sum of all that one record's path uses."""
+    fields = previous = len(transitions) - 1
+    score = 0.0
+    for t in range(len(scores)):
+        field = path[t]
+        score += scores[t, INSIDE, fields if field == GAP else field]
+        if enters[t]:
+            score, previous = score + scores[t, ENTER, field] + transitions[previous, field], field
+        if field != GAP and (t + 1 == len(scores) or enters[t + 1] or path[t + 1] == GAP):
+            score += scores[t, EXIT, field]
+    return float(score + transitions[previous, fields])

@@ -22,3 +22,4 @@ class Lesson:
     seeds: Mapping[str, Sequence[str]] = field(default_factory=dict)
     seed: int = 0
     progress: Progress = quiet
+    copies: int = 0  # The examples are the originals, and then this many rounds of generated copies of them.

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
-from fieldcut.arrays import Doubles, Floats, Hashes
+from fieldcut.arrays import Floats, Hashes, Ints
 from fieldcut.compiled.lanes import LANES
 from fieldcut.lattice.forward_backward import links_of
+from fieldcut.lattice.linear import Weights
 from fieldcut.lattice.scores import Scores
+from fieldcut.models.calibration import EVIDENCE, Calibration
 from fieldcut.models.cutter import Stored
 from fieldcut.models.fields_kernel import cut_batch
 from fieldcut.records import Cuts
@@ -17,78 +21,95 @@ from fieldcut.text.batch import Batch
 from fieldcut.text.characters import TABLE
 from fieldcut.text.index import Index
 
-CALIBRATION = 8
-_UNWANTED = np.empty(0, np.float32)
+_FAINT = 0.02  # A feature whose every weight is below this is dropped: a smaller model, with more of it in cache.
+_LARGEST = 1e5  # No learned number comes near this, and sums of larger ones could overflow.
 
 
+@dataclass(frozen=True, eq=False)
 class FieldCutter:
-    """Holds the arrays that are saved, and beside them the padded and indexed forms that the kernel reads."""
+    """What is saved. The padded and indexed forms that the kernel reads are made from it on first use."""
 
     kind: ClassVar[str] = "fields"
 
-    def __init__(
-        self,
-        keys: Hashes,
-        weights: Floats,
-        transitions: Floats,
-        habit_keys: Hashes,
-        habit_votes: Floats,
-        calibration: Doubles,
-    ) -> None:
-        """`keys` (features,) and `weights` (features, 3, ≥ K + 1) should come commonest first: they are found sooner."""
-        states = len(transitions)
-        # Half precision halves the file and changes nothing that can be measured.
-        self._arrays: dict[str, Any] = {
-            "keys": keys,
-            "weights": weights[:, :, :states].astype(np.float16),
-            "transitions": transitions[:, :states].copy(),
-            "habit_keys": habit_keys,
-            "habit_votes": habit_votes,
-            "calibration": calibration,
-        }
-        table = Scores.zeros(0, states - 1).transitions
-        table[:, :states] = self._arrays["transitions"]
-        index, rows = Index.of(keys)
-        padded = _aligned_zeros((len(keys) + 1, 3, table.shape[1]))
-        padded[rows, :, :states] = self._arrays["weights"]
-        habits, rows = Index.of(habit_keys)
-        votes = np.zeros(len(habit_keys) + 1, np.float32)
-        votes[rows] = habit_votes
-        self._tables = (TABLE, *index, padded, table, links_of(table), habits.keys, votes[habits.rows], calibration)
+    keys: Hashes  # (features,) commonest first, so that those are found at the first probe
+    weights: np.typing.NDArray[np.float16]  # (features, 3, K + 1)
+    transitions: Floats  # (K + 1, K + 1)
+    habit_keys: Hashes
+    habit_votes: Floats
+    calibration: Calibration
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FieldCutter, tuple(self._arrays.values())
+    @staticmethod
+    def of(weights: Weights, keys: Hashes, rows: Ints, habit_keys: Hashes, habit_votes: Floats) -> FieldCutter:
+        """The cutter with `weights` for the features `keys`, as they were learned on tokens that had these `rows`."""
+        states = len(weights.transitions)
+        table, uses = weights.rows[1:, :, :states], np.bincount(rows.ravel(), minlength=len(weights.rows))[1:]
+        kept = np.flatnonzero(np.abs(table).reshape(len(table), 3 * states).max(axis=1) >= _FAINT)
+        kept = kept[np.argsort(-uses[kept], kind="stable")]
+        transitions, calibration = weights.transitions[:, :states].copy(), Calibration.identity(states - 1)
+        return FieldCutter(
+            keys[kept], table[kept].astype(np.float16), transitions, habit_keys, habit_votes, calibration
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def cut(self, batch: Batch, confidence: bool) -> Cuts:
         """The spans of each text, with confidences if asked."""
-        records, room = len(batch.offsets) - 1, len(batch.characters)
-        offsets, spans = np.empty(records + 1, np.int64), np.empty((3, room), np.int32)
-        each, whole = (np.empty(room, np.float32), np.empty(records, np.float32)) if confidence else (_UNWANTED,) * 2
-        cut_batch(*batch, *self._tables, offsets, spans, each, whole)
+        cuts, span_evidence, record_evidence = self.weighed(batch, confidence)
+        return (
+            Cuts(*cuts[:4], *self.calibration.confidences(span_evidence, cuts.fields, record_evidence))
+            if confidence
+            else cuts
+        )
+
+    def weighed(self, batch: Batch, wanted: bool = True) -> tuple[Cuts, Floats, Floats]:
+        """The spans and, if it is wanted, the evidence about each span and each record."""
+        offsets, spans, span_evidence, record_evidence = cut_batch(*batch, wanted, *self._tables)
         count = offsets[-1]
         spans = spans[:, :count].copy()
-        return Cuts(
-            offsets, spans[0], spans[1], spans[2], *((each[:count].copy(), whole) if confidence else (None, None))
-        )
+        return Cuts(offsets, spans[0], spans[1], spans[2], None, None), span_evidence[:count], record_evidence
 
     def stored(self) -> Stored:
         """All that `restored` needs."""
-        return Stored(self._arrays, {})
+        arrays = self.__getstate__()
+        arrays |= {f"calibration_{name}": part for name, part in arrays.pop("calibration")._asdict().items()}
+        return Stored(arrays, {})
 
     @classmethod
     def restored(cls, stored: Stored, fields: int) -> FieldCutter:
         """The cutter that was stored."""
+
+        def numbers(name: str, *shape: int) -> Floats:
+            array = stored.array(name, np.float32, shape)
+            if (np.abs(array) > _LARGEST).any():
+                raise ValueError(f"{name!r} is out of range")
+            return array
+
         keys, habit_keys = stored.array("keys", np.int64, (None,)), stored.array("habit_keys", np.int64, (None,))
         if not (keys.all() and habit_keys.all()):
             raise ValueError("a feature's key is zero")
+        sizes = Calibration._fields, (EVIDENCE, fields, EVIDENCE)
         return cls(
             keys,
             stored.array("weights", np.float16, (len(keys), 3, fields + 1)),
-            stored.array("transitions", np.float32, (fields + 1, fields + 1)),
+            numbers("transitions", fields + 1, fields + 1),
             habit_keys,
-            stored.array("habit_votes", np.float32, habit_keys.shape),
-            stored.array("calibration", np.float64, (CALIBRATION,)),
+            numbers("habit_votes", len(habit_keys)),
+            Calibration(*(numbers(f"calibration_{name}", size) for name, size in zip(*sizes, strict=True))),
         )
+
+    @cached_property
+    def _tables(self) -> tuple[Any, ...]:
+        states = len(self.transitions)
+        transitions = Scores.zeros(0, states - 1).transitions
+        transitions[:, :states] = self.transitions
+        index, rows = Index.of(self.keys)
+        weights = _aligned_zeros((len(self.keys) + 1, 3, transitions.shape[1]))
+        weights[rows, :, :states] = self.weights
+        habits, rows = Index.of(self.habit_keys)
+        votes = np.zeros(len(self.habit_keys) + 1, np.float32)
+        votes[rows] = self.habit_votes
+        return TABLE, *index, weights, transitions, links_of(transitions), habits.keys, votes[habits.rows]
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> Floats:

@@ -2,25 +2,28 @@
 
 import numpy as np
 
-from fieldcut.arrays import Characters, Doubles, Floats, Hashes, Ints, Offsets
+from fieldcut.arrays import Bools, Characters, Floats, Hashes, Ints, Offsets
 from fieldcut.compiled import kernel, step
 from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward, span_posterior
 from fieldcut.lattice.linear import sum_rows
 from fieldcut.lattice.scores import GAP
-from fieldcut.lattice.viterbi import viterbi
-from fieldcut.text.characters import PUNCTUATION
+from fieldcut.lattice.viterbi import path_score, viterbi
+from fieldcut.models.calibration import CONSTANT, CONTEXT, EVIDENCE, FOREIGN, LOG_ODDS, UNSEEN
+from fieldcut.text.characters import DIGIT, PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
-from fieldcut.text.features import FEATURES, describe
+from fieldcut.text.features import FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, SIGHTS, describe, surround
 from fieldcut.text.index import slot_of
 from fieldcut.text.tokens import END, KIND, START, TRAITS, scan
 
-STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`.
+STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
+_SURE = 1e-4  # No posterior is taken to be nearer than this to 0 or 1.
 
 
 @kernel
 def cut_batch(
     characters: Characters,
     edges: Offsets,
+    weigh: bool,
     table: Ints,
     keys: Hashes,
     rows: Ints,
@@ -29,72 +32,123 @@ def cut_batch(
     links: Floats,
     habit_keys: Hashes,
     habit_votes: Floats,
-    calibration: Doubles,
-    offsets: Offsets,
-    spans: Ints,
-    span_confidence: Floats,
-    record_confidence: Floats,
-) -> None:
-    """Fill `offsets` and `spans`, and the confidences unless their arrays are empty."""
-    longest, width = 0, transitions.shape[1]
-    for record in range(len(edges) - 1):
+) -> tuple[Offsets, Ints, Floats, Floats]:
+    """Each record's offset into the spans, the spans with room to spare, and their evidence and the records'."""
+    records, longest, width = len(edges) - 1, 0, transitions.shape[1]
+    for record in range(records):
         longest = max(longest, edges[record + 1] - edges[record])
-    traits, features = np.empty((longest + 1, TRAITS), np.int64), np.empty((1, FEATURES), np.int64)[0]
-    found, path, enters = np.empty(FEATURES, np.int32), np.empty(longest, np.int32), np.empty(longest, np.bool_)
-    all_scores, work = np.empty((longest, 3, width), np.float32), np.empty((longest + 1, WORK_ROWS, width), np.float32)
+    # Everything has room for a token at each character. Pages that are never reached cost nothing.
+    offsets, spans = np.empty(records + 1, np.int64), np.empty((3, len(characters)), np.int32)
+    span_evidence = np.empty((weigh * len(characters), EVIDENCE), np.float32)
+    record_evidence = np.empty((weigh * records, EVIDENCE), np.float32)
+    traits, around = np.empty((longest, TRAITS), np.int64), np.empty((longest, 2, SIGHTS), np.int64)
+    features, found = np.empty(FEATURES, np.int64), np.empty((longest, FEATURES), np.int32)
+    scores, work = np.empty((longest, 3, width), np.float32), np.empty((longest + 1, WORK_ROWS, width), np.float32)
+    path, enters = np.empty(longest, np.int32), np.empty(longest, np.bool_)
     offsets[0] = 0
-    for record in range(len(edges) - 1):
-        length = scan(characters[edges[record] : edges[record + 1]], table, traits)
-        tokens, scores = traits[:length], all_scores[:length]
-        for t in range(length):
-            describe(tokens, t, features)
-            for f in range(FEATURES):
-                found[f] = rows[slot_of(features[f], keys)]
-            sum_rows(weights, found, 1.0, scores[t])
-        viterbi(scores, transitions, work, path, enters)
-        first = stop = offsets[record]
-        for t in range(length):
-            if enters[t]:
-                spans[STARTS, stop], spans[FIELDS, stop], stop = t, path[t], stop + 1
-            if path[t] != GAP:
-                spans[ENDS, stop - 1] = t + 1
-        offsets[record + 1] = stop
-        if len(record_confidence):
-            forward(scores, links, work, scores)
-            backward(links, work, scores, links[0, :0])
-            whole = 1.0
-            for s in range(first, stop):
-                span_confidence[s] = span_posterior(scores, spans[STARTS, s], spans[ENDS, s], spans[FIELDS, s])
-                whole *= span_confidence[s]
-            record_confidence[record] = whole
-        taken = 0
-        for s in range(first, stop):
-            head, tail, field = spans[STARTS, s], spans[ENDS, s] - 1, spans[FIELDS, s]
-            limit = spans[STARTS, s + 1] if s + 1 < stop else length
-            start = _widened(tokens, head, tail, -1, taken - 1, field, habit_keys, habit_votes, features)
-            taken = _widened(tokens, tail, head, 1, limit, field, habit_keys, habit_votes, features) + 1
-            spans[STARTS, s], spans[ENDS, s] = tokens[start, START], tokens[taken - 1, END]
+    for record in range(records):
+        length, first = scan(characters[edges[record] : edges[record + 1]], table, traits), offsets[record]
+        tokens, own = traits[:length], scores[:length]
+        _score(tokens, around, features, keys, rows, found, weights, own)
+        viterbi(own, transitions, work, path, enters)
+        stop = offsets[record + 1] = _list_spans(path[:length], enters, spans, first)
+        if weigh:
+            log_chance = path_score(own, transitions, path, enters) - forward(own, links, work, own)
+            backward(links, work, own, links[0, :0])
+            _weigh(tokens, found, own, log_chance, spans, first, stop, span_evidence, record_evidence[record])
+        _place(tokens, spans, first, stop, habit_keys, habit_votes, features)
+    return offsets, spans, span_evidence, record_evidence
 
 
 @step
-def _widened(
+def _score(
     traits: Hashes,
-    edge: int,
-    other_edge: int,
-    side: int,
-    limit: int,
-    field: int,
-    keys: Hashes,
-    votes: Floats,
+    around: Hashes,
     features: Hashes,
-) -> int:
-    """A field's outermost token on `side`, once it has taken the punctuation that the examples would give it."""
-    while edge + side != limit and traits[edge + side, KIND] == PUNCTUATION:
-        describe_edge(traits, edge, side, field, features)
-        vote = 0.0
-        for f in range(EDGE_FEATURES):
-            vote += votes[slot_of(features[f], keys)]
-        if vote <= 0 and not completes_pair(traits, edge, side, other_edge):
-            break
-        edge += side
-    return edge
+    keys: Hashes,
+    rows: Ints,
+    found: Ints,
+    weights: Floats,
+    scores: Floats,
+) -> None:
+    """Find the rows of every token's features, and then sum them: apart, each loop keeps many loads in flight."""
+    surround(traits, around)
+    for t in range(len(traits)):
+        describe(traits, around, t, features)
+        for f in range(FEATURES):
+            found[t, f] = rows[slot_of(features[f], keys)]
+    for t in range(len(traits)):
+        sum_rows(weights, found[t], 1.0, scores[t])
+
+
+@step
+def _list_spans(path: Ints, enters: Bools, spans: Ints, count: int) -> int:
+    """Add a path's spans to the `count` that there are, and return the new count."""
+    for t in range(len(path)):
+        if enters[t]:
+            spans[STARTS, count], spans[FIELDS, count], count = t, path[t], count + 1
+        if path[t] != GAP:
+            spans[ENDS, count - 1] = t + 1
+    return count
+
+
+@step
+def _weigh(
+    traits: Hashes,
+    found: Ints,
+    posteriors: Floats,
+    log_chance: float,
+    spans: Ints,
+    first: int,
+    stop: int,
+    each: Floats,
+    whole: Floats,
+) -> None:
+    """Write the evidence about a record and its spans. A foreign word is one of which no part was ever seen."""
+    words = foreign = 0
+    for t in range(len(traits)):
+        word = (traits[t, KIND] != DIGIT) & (traits[t, KIND] != PUNCTUATION)
+        words += word
+        foreign += word & (found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING] == 0)
+    whole[CONSTANT], whole[LOG_ODDS], whole[UNSEEN] = 1.0, _log_odds(np.exp(log_chance)), _unseen(found, 0, len(traits))
+    whole[CONTEXT], whole[FOREIGN] = np.log(1.0 + stop - first), (foreign / max(words, 1)) ** 4
+    for s in range(first, stop):
+        head, tail = spans[STARTS, s], spans[ENDS, s]
+        each[s, CONSTANT], each[s, LOG_ODDS] = 1.0, _log_odds(span_posterior(posteriors, head, tail, spans[FIELDS, s]))
+        each[s, UNSEEN], each[s, FOREIGN] = _unseen(found, head, tail), whole[FOREIGN]
+        each[s, CONTEXT] = max(log_chance / (stop - first), -3.0)
+
+
+@step
+def _unseen(found: Ints, first: int, stop: int) -> float:
+    """The share of these tokens whose word the model does not know."""
+    count = 0
+    for t in range(first, stop):
+        count += found[t, OWN_WORD] == 0
+    return count / max(stop - first, 1)
+
+
+@step
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, _SURE), 1 - _SURE)
+    return float(np.log(chance / (1 - chance)))
+
+
+@step
+def _place(traits: Hashes, spans: Ints, first: int, stop: int, keys: Hashes, votes: Floats, features: Hashes) -> None:
+    """Give each span the edge punctuation that the examples would, and count its edges in characters."""
+    taken = -1
+    for s in range(first, stop):
+        head, tail, field = spans[STARTS, s], spans[ENDS, s] - 1, spans[FIELDS, s]
+        for side in (-1, 1):
+            edge, other = (head, tail) if side < 0 else (tail, head)
+            limit = taken if side < 0 else spans[STARTS, s + 1] if s + 1 < stop else len(traits)
+            while edge + side != limit and traits[edge + side, KIND] == PUNCTUATION:
+                describe_edge(traits, edge, side, field, features)
+                vote = 0.0
+                for f in range(EDGE_FEATURES):
+                    vote += votes[slot_of(features[f], keys)]
+                if vote <= 0 and not completes_pair(traits, edge, side, other):
+                    break
+                edge += side
+            spans[STARTS if side < 0 else ENDS, s], taken = traits[edge, START if side < 0 else END], edge

@@ -7,6 +7,7 @@ habit is learned apart, as weights on the features here, and puts the punctuatio
 from fieldcut.arrays import Hashes
 from fieldcut.compiled import step
 from fieldcut.text.characters import KIND_BITS
+from fieldcut.text.index import key_of
 from fieldcut.text.tokens import NESTING, SHAPE, SPACING, mix
 
 EDGE_FEATURES = 6
@@ -22,7 +23,7 @@ def describe_edge(traits: Hashes, edge: int, side: int, field: int, keys: Hashes
     inner = mix(sign, traits[edge, SHAPE])
     values = (joint, sign, inner, mix(sign, field), mix(inner, field), mix(mix(sign, beyond), field))
     for f in range(EDGE_FEATURES):
-        keys[f] = mix(values[f], f << 56) | 1
+        keys[f] = key_of(values[f], f)
 
 
 @step

@@ -1,85 +1,85 @@
-"""The features of a token, as hashes. Learning and parsing both call `describe`."""
+"""The features of a token, as hashes. Learning and parsing both call `surround` and `describe`."""
 
 import numpy as np
 
 from fieldcut.arrays import Hashes, Offsets
 from fieldcut.compiled import kernel, step
-from fieldcut.text.characters import DIGIT, IDEOGRAPH
-from fieldcut.text.tokens import ENDING, FIRST, KIND, NESTING, PREFIX, SHAPE, SPACING, STEM, WORD, Tokens, mix
+from fieldcut.text.characters import DIGIT, IDEOGRAPH, PUNCTUATION
+from fieldcut.text.index import key_of
+from fieldcut.text.tokens import ENDING, FIRST, KIND, NESTING, PREFIX, SHAPE, SPACING, STEM, TOUCHING, WORD, Tokens, mix
 
-FEATURES = 27
-OWN_WORD, OWN_SHAPE = 1, 2  # Where these two stand among a token's features.
+# What lies on one side of a token. `around` is (tokens, 2, SIGHTS): the side before, then the side after.
+WORD_1, WORD_2, SHAPE_1, SHAPE_2, SPACE = range(5)  # The next two tokens, and the spacing to the first.
+NEAR = 5  # The stem of the next word of letters, past things like "$1,200/".
+JOINT, GLUE = 6, 7  # All the punctuation and spacing up to the next solid token; only the widest of that spacing.
+SIGHTS = 8
+BEFORE, AFTER = range(2)
+
+FEATURES = 23
+OWN_WORD, OWN_PREFIX, OWN_ENDING = range(3)  # Where these stand among a token's features.
 POSITIONS = 6  # A record is cut into this many parts to say where a token is.
 
 
-def features_of(tokens: Tokens) -> Hashes:
-    """(tokens, FEATURES) hashes."""
-    keys = np.empty((len(tokens.traits), FEATURES), np.int64)
-    _describe_all(tokens.traits, tokens.offsets, keys)
-    return keys
+def features_of(tokens: Tokens) -> tuple[Hashes, Hashes]:
+    """The (tokens, FEATURES) hashes, and what is around each token."""
+    keys, around = (
+        np.empty((len(tokens.traits), FEATURES), np.int64),
+        np.empty((len(tokens.traits), 2, SIGHTS), np.int64),
+    )
+    _describe_all(tokens.traits, tokens.offsets, around, keys)
+    return keys, around
 
 
 @kernel
-def _describe_all(traits: Hashes, offsets: Offsets, keys: Hashes) -> None:
+def _describe_all(traits: Hashes, offsets: Offsets, around: Hashes, keys: Hashes) -> None:
     for record in range(len(offsets) - 1):
         first, stop = offsets[record], offsets[record + 1]
+        surround(traits[first:stop], around[first:stop])
         for t in range(first, stop):
-            describe(traits[first:stop], t - first, keys[t])
+            describe(traits[first:stop], around[first:stop], t - first, keys[t])
 
 
 @step
-def describe(traits: Hashes, t: int, keys: Hashes) -> None:
-    """Write the features of token t of one record. None is zero."""
-    word, shape, spacing, ending = traits[t, WORD], traits[t, SHAPE], traits[t, SPACING], traits[t, ENDING]
-    word_2, word_1 = _at(traits, t - 2, WORD), _at(traits, t - 1, WORD)
-    word1, word2 = _at(traits, t + 1, WORD), _at(traits, t + 2, WORD)
-    shape_2, shape_1 = _at(traits, t - 2, SHAPE), _at(traits, t - 1, SHAPE)
-    shape1, shape2 = _at(traits, t + 1, SHAPE), _at(traits, t + 2, SHAPE)
-    spacing1 = _at(traits, t + 1, SPACING)
-    values = (
-        0,
-        word,
-        shape,
-        traits[t, KIND],
-        mix(shape, 8 * spacing + spacing1),
-        traits[t, PREFIX] ^ (shape if traits[t, KIND] == DIGIT else 0),
-        traits[t, STEM],
-        ending & ((1 << 42) - 1),
-        ending,
-        POSITIONS * t // len(traits),
-        traits[t, NESTING],
-        word_2,
-        word_1,
-        word1,
-        word2,
-        shape_2,
-        shape_1,
-        shape1,
-        shape2,
-        mix(mix(shape_1, spacing), shape),
-        mix(mix(shape1, spacing1), shape),
-        mix(mix(shape_1, spacing), shape_2),
-        mix(mix(shape1, spacing1), shape2),
-        mix(word_1, word),
-        mix(word, word1),
-        _nearest_stem(traits, t, -1),
-        _nearest_stem(traits, t, 1),
-    )
+def surround(traits: Hashes, around: Hashes) -> None:
+    """Fill `around` for one record, by a walk in each direction."""
+    for side in (BEFORE, AFTER):
+        word_1 = word_2 = shape_1 = shape_2 = near = joint = solid = 0
+        space = widest = FIRST
+        for i in range(len(traits)):
+            t = len(traits) - 1 - i if side == AFTER else i
+            own, seen = traits[t], around[t, side]
+            space = space if side == AFTER else own[SPACING]
+            joint, widest = mix(joint, space), max(widest, space)
+            seen[WORD_1], seen[WORD_2], seen[SHAPE_1], seen[SHAPE_2] = word_1, word_2, shape_1, shape_2
+            seen[SPACE], seen[NEAR], seen[JOINT] = space, near, joint
+            seen[GLUE] = widest if widest != TOUCHING else mix(solid + 1, own[KIND])
+            word_1, word_2, shape_1, shape_2, space = own[WORD], word_1, own[SHAPE], shape_1, own[SPACING]
+            near = own[STEM] if (own[KIND] <= IDEOGRAPH) & (own[KIND] != DIGIT) else near
+            mark = own[KIND] == PUNCTUATION
+            joint, widest, solid = mix(joint, own[SHAPE]) * mark, widest * mark, (solid if mark else own[KIND])
+
+
+@step
+def describe(traits: Hashes, around: Hashes, t: int, keys: Hashes) -> None:
+    """Write the features of token t of one record. Each costs parsing time, and more were no more accurate."""
+    own, shape, kind = traits[t], traits[t, SHAPE], traits[t, KIND]
+    keys[OWN_WORD] = own[WORD]
+    keys[OWN_PREFIX] = own[PREFIX] ^ (shape if kind == DIGIT else 0)  # For a number, its magnitude.
+    keys[OWN_ENDING] = own[ENDING] & ((1 << 42) - 1)  # The last two characters.
+    keys[3] = own[STEM]
+    keys[4] = kind
+    keys[5] = shape
+    keys[6] = mix(shape, 8 * around[t, BEFORE, SPACE] + around[t, AFTER, SPACE])
+    keys[7] = POSITIONS * t // len(traits)
+    keys[8] = own[NESTING]
+    for side in (BEFORE, AFTER):
+        seen, f = around[t, side], 9 + 7 * side
+        keys[f] = seen[WORD_1]
+        keys[f + 1] = seen[WORD_2]
+        keys[f + 2] = seen[SHAPE_1]
+        keys[f + 3] = mix(mix(seen[SHAPE_1], seen[SPACE]), shape)
+        keys[f + 4] = mix(seen[NEAR], kind)
+        keys[f + 5] = mix(seen[GLUE], kind == PUNCTUATION)
+        keys[f + 6] = mix(seen[JOINT], shape)
     for f in range(FEATURES):
-        keys[f] = mix(values[f], f << 56) | 1
-
-
-@step
-def _at(traits: Hashes, t: int, trait: int) -> int:
-    return traits[t, trait] if 0 <= t < len(traits) else FIRST  # type: ignore[no-any-return]
-
-
-@step
-def _nearest_stem(traits: Hashes, t: int, direction: int) -> int:
-    """The next word of letters on one side, past the digits and punctuation of something like "$1,200/"."""
-    for near in range(t + direction, t + 6 * direction, direction):
-        if not 0 <= near < len(traits):
-            break
-        if traits[near, KIND] <= IDEOGRAPH and traits[near, KIND] != DIGIT:
-            return traits[near, STEM]  # type: ignore[no-any-return]
-    return 0
+        keys[f] = key_of(keys[f], f)

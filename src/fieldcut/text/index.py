@@ -8,9 +8,10 @@ import numpy as np
 
 from fieldcut.arrays import Hashes, Ints
 from fieldcut.compiled import kernel, step
+from fieldcut.text.tokens import mix
 
 # Slots for each key, at least. Emptier tables end more searches at the first slot, and take more cache.
-_ROOM = 3
+_ROOM = 4
 
 
 class Index(NamedTuple):
@@ -35,6 +36,12 @@ class Index(NamedTuple):
         keys = np.zeros(self.rows.max() + 1, np.int64)
         keys[self.rows] = self.keys
         return keys[1:]
+
+
+@step
+def key_of(value: int, template: int) -> int:
+    """The key of the feature that says `template` has `value`."""
+    return mix(value, mix(template, 1)) | 1
 
 
 @step

@@ -10,14 +10,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Characters, Hashes, Ints, Offsets
+from fieldcut.arrays import Bools, Characters, Hashes, Ints, Offsets
 from fieldcut.compiled import kernel, step
 from fieldcut.text.batch import Batch
-from fieldcut.text.characters import DIGIT, KIND_BITS, LOWER, MARK, NEWLINE, SPACE, SYMBOL, TAB, TABLE, UPPER
+from fieldcut.text.characters import (
+    DIGIT,
+    KIND_BITS,
+    LOWER,
+    MARK,
+    NEWLINE,
+    PUNCTUATION,
+    SPACE,
+    SYMBOL,
+    TAB,
+    TABLE,
+    UPPER,
+)
 
 # The columns of a table of traits, which has a row for each token.
-START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING = range(10)
-TRAITS = 10
+START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING, SIZE = range(11)
+TRAITS = 11
 
 TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # What comes before a token: its SPACING.
 SPLIT = 1 << 31  # Set on a code point, this starts a token there whatever comes before.
@@ -57,6 +69,10 @@ class Tokens(NamedTuple):
     def spacing(self) -> Offsets:
         return self.traits[:, SPACING]
 
+    def are(self, mark: str) -> Bools:
+        """Whether each token is this punctuation mark."""
+        return np.asarray(self.traits[:, SHAPE] == ord(mark) << KIND_BITS | PUNCTUATION)
+
 
 def tokenise(batch: Batch) -> Tokens:
     """The tokens of every text."""
@@ -77,7 +93,7 @@ def _tokenise(characters: Characters, edges: Offsets, table: Ints, traits: Hashe
 @step
 def mix(a: int, b: int) -> int:
     """A hash of two numbers. Its high bits are the well-mixed ones."""
-    return (a ^ (a >> 29) ^ b) * _GOLDEN
+    return ((a * _GOLDEN) ^ (a >> 29) ^ b) * _GOLDEN
 
 
 @step
@@ -111,11 +127,33 @@ def scan(text: Characters, table: Ints, traits: Hashes) -> int:
         traits[count, START], traits[count, END], traits[count, KIND], traits[count, SPACING] = start, at, kind, spacing
         traits[count, WORD], traits[count, SHAPE], traits[count, PREFIX] = word, shape << KIND_BITS | kind, prefix
         traits[count, STEM], traits[count, ENDING] = stem, ending & ((1 << 63) - 1)
+        traits[count, SIZE] = length
         traits[count, NESTING] = 2 * (brackets > 0) + quoted
         brackets -= brackets > 0 and (first == 0x29 or first == 0x5D)  # ) ]
         quoted ^= first == 0x22  # "
         count, spacing = count + 1, TOUCHING
+        if kind == DIGIT and count > 2:
+            _join_number(traits, count - 1)
     return count
+
+
+@step
+def _join_number(traits: Hashes, t: int) -> None:
+    """If digits at t go on from "1," or "2.", mark the three tokens as parts of one number, and give them its size.
+
+    They stay three tokens, since a volume and a page can look the same, but this "1" is no longer the word "1".
+    """
+    mark = traits[t - 1, SHAPE] >> KIND_BITS
+    if traits[t - 2, KIND] != DIGIT or traits[t - 1, SPACING] != TOUCHING or traits[t, SPACING] != TOUCHING:
+        return
+    grouped = mark == 0x2C and traits[t, SIZE] == 3  # ,
+    if traits[t - 1, KIND] == PUNCTUATION and (grouped or mark == 0x2E) and traits[t - 2, SIZE] <= 9:  # .
+        size = traits[t - 2, SIZE] + 3 * grouped
+        shape = (min(size, 6) if grouped else 8 + min(size, 3)) << KIND_BITS | DIGIT
+        for part in range(t - 2, t + 1):
+            traits[part, SIZE], traits[part, PREFIX] = size, traits[t - 2, PREFIX]
+            traits[part, WORD] = traits[part, STEM] = mix(traits[part, WORD], 3 * mark + t - part)
+        traits[t - 2, SHAPE] = traits[t, SHAPE] = shape
 
 
 @step

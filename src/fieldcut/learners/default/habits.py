@@ -1,23 +1,28 @@
 """Learning the examples' habit of including or leaving out the punctuation at a field's edges."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from fieldcut.arrays import Floats, Hashes, Offsets, owners
 from fieldcut.compiled import kernel
-from fieldcut.learners.default.corpus import Corpus
+from fieldcut.learners.default.marks import marked_tokens
+from fieldcut.records import Record
 from fieldcut.text.characters import PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, describe_edge
 from fieldcut.text.index import Index
+from fieldcut.text.tokens import Tokens
 
 _STEPS = 60
 _SHRINKAGE = 0.05  # The L2 penalty: more trusts the general habit over that of one field or one mark.
 
 
-def learn_habits(corpus: Corpus) -> tuple[Hashes, Floats]:
+def learn_habits(labels: Sequence[str], examples: Sequence[Record]) -> tuple[Hashes, Floats]:
     """Edge features and their votes, by logistic regression: a mark joins its field when they sum above zero."""
-    choices = np.array(_choices(corpus), np.int64).reshape(-1, 6)
+    tokens, spans = marked_tokens(labels, examples)
+    choices = np.array(_choices(tokens, spans), np.int64).reshape(-1, 6)
     keys = np.empty((len(choices), EDGE_FEATURES), np.int64)
-    _describe_choices(corpus.tokens.traits, choices, keys)
+    _describe_choices(tokens.traits, choices, keys)
     index, rows = Index.of(keys)
     uses = np.bincount(rows.ravel(), minlength=1)
     votes = np.zeros(len(uses))
@@ -28,13 +33,12 @@ def learn_habits(corpus: Corpus) -> tuple[Hashes, Floats]:
     return index.listed(), votes[1:].astype(np.float32)
 
 
-def _choices(corpus: Corpus) -> list[tuple[int, ...]]:
+def _choices(tokens: Tokens, spans: Offsets) -> list[tuple[int, ...]]:
     """Each mark that a field took, and the first that it left: (record's first, its stop, edge, side, field, taken)."""
-    offsets = corpus.offsets[: corpus.examples + 1]
-    records, kinds = owners(offsets), corpus.tokens.kinds[: offsets[-1]].tolist()
+    records, kinds = owners(tokens.offsets), tokens.kinds.tolist()
     choices = []
-    for first, core_first, core_stop, stop, field in corpus.spans.tolist():
-        low, high = offsets[records[first] : records[first] + 2].tolist()
+    for first, core_first, core_stop, stop, field in spans.tolist():
+        low, high = tokens.offsets[records[first] : records[first] + 2].tolist()
         for side, inner, outer in ((-1, core_first, first), (1, core_stop - 1, stop - 1)):
             for edge in range(inner, outer + side, side):
                 if low <= edge + side < high and kinds[edge + side] == PUNCTUATION:

@@ -1,30 +1,77 @@
 """The default method, from a lesson to a cutter."""
 
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
-from fieldcut.arrays import Offsets
-from fieldcut.errors import FieldcutError
-from fieldcut.lattice.descent import Schedule, descend
-from fieldcut.lattice.forward_backward import posterior
+from fieldcut.arrays import Floats
+from fieldcut.compiled.lanes import LANES, padded
 from fieldcut.lattice.linear import Weights
-from fieldcut.lattice.scores import Scores
+from fieldcut.learners.default.calibrating import calibrate
 from fieldcut.learners.default.corpus import Corpus
+from fieldcut.learners.default.discovery import discover
+from fieldcut.learners.default.factors import principal
+from fieldcut.learners.default.fitting import distil, fit_plain
 from fieldcut.learners.default.habits import learn_habits
+from fieldcut.learners.default.seeds import find_seeds
+from fieldcut.learners.default.teacher import teach
+from fieldcut.learners.default.vectors import token_vectors
 from fieldcut.learners.lesson import Lesson
-from fieldcut.models.fields import CALIBRATION, FieldCutter
+from fieldcut.models.fields import FieldCutter
+from fieldcut.text.batch import Batch
+from fieldcut.text.encoder import Encoder
+from fieldcut.text.tokens import tokenise
 
-_SCHEDULE = Schedule(rate=0.3, dropout=0.2, own_cut=0.25, transition_rate=0.3)
-_VISITS, _MOST_EPOCHS, _FEWEST_EPOCHS = 20_000, 30, 5
+_TOKENS = 200_000  # Of unlabelled text, for up to fifteen fields. More is a little more accurate, and slower in step.
+_LONGEST_TEXT = 20_000  # Characters that are learned from any one unlabelled text, so that the sample holds many.
+_ENCODED_DIMENSIONS = 128
 
 
-def learn_fields(lesson: Lesson) -> FieldCutter:
-    """Fit a conditional random field to the examples."""
-    if not lesson.examples:
-        raise FieldcutError("The default method needs examples. Mark the fields of a few rows.")
-    corpus, rng = Corpus.of(lesson.labels, lesson.examples, ()), np.random.default_rng(lesson.seed)
-    target, _ = posterior(corpus.clamped(Scores.zeros(len(corpus.rows), corpus.fields)), corpus.offsets)
-    weights, vectors = Weights.zeros(len(corpus.keys), 0, corpus.fields), np.zeros((len(corpus.rows), 0), np.float32)
-    epochs = int(np.clip(_VISITS // corpus.records, _FEWEST_EPOCHS, _MOST_EPOCHS))
-    visits: Offsets = np.concatenate([rng.permutation(corpus.records) for _ in range(epochs)])
-    descend(weights, corpus.rows, vectors, corpus.offsets, target, visits, _SCHEDULE, rng)
-    return FieldCutter(corpus.keys, weights.rows[1:], weights.transitions, *learn_habits(corpus), np.zeros(CALIBRATION))
+def learn_fields(lesson: Lesson, encoder: bool | str | os.PathLike[str] | None = None) -> FieldCutter:
+    """Learn from examples, seeds, both or neither, with whatever unlabelled text there is."""
+    network, rng = Encoder.named(encoder) if encoder else None, np.random.default_rng(lesson.seed)
+    texts = _unlabelled(lesson, rng)
+    corpus = Corpus.of(lesson.labels, lesson.examples, texts)
+    if lesson.seeds:
+        corpus = replace(corpus, seeded=find_seeds(lesson, corpus.tokens))
+    if texts:
+        corpus = replace(corpus, vectors=token_vectors(corpus, rng))
+    if texts and network:
+        every = [*(example.text for example in lesson.examples), *texts]
+        corpus = replace(
+            corpus, encoded=_reduced(network.vectors(every, corpus.tokens, partial(lesson.progress, "Encoding")))
+        )
+    habits = learn_habits(lesson.labels, lesson.examples)
+
+    def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
+        return FieldCutter.of(fit(part, rng, progress), part.keys, part.rows, *habits)
+
+    return calibrate(cutter_of(corpus, partial(lesson.progress, "Learning")), lesson, corpus, cutter_of, rng)
+
+
+def fit(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Weights:
+    """The student's weights."""
+    if corpus.records == corpus.examples:
+        return fit_plain(corpus, rng)
+    teacher = teach if corpus.examples else discover
+    return distil(corpus, teacher(corpus, rng, progress), rng)
+
+
+def _unlabelled(lesson: Lesson, rng: np.random.Generator) -> list[str]:
+    """A sample of the distinct texts, in random order. A copy would let a rare word confirm itself."""
+    marked = {example.text for example in lesson.examples}
+    distinct = [text[:_LONGEST_TEXT] for text in dict.fromkeys(lesson.texts) if text not in marked]
+    budget = _TOKENS // min(padded(len(lesson.labels) + 1) // LANES, 4)
+    texts = [distinct[i] for i in rng.permutation(len(distinct)).tolist()]
+    texts = texts[: np.searchsorted(np.cumsum(list(map(len, texts))), 10 * budget) + 1]
+    offsets = tokenise(Batch.of(texts)).offsets.tolist()
+    return [text for text, first, stop in zip(texts, offsets, offsets[1:], strict=False) if first < min(stop, budget)]
+
+
+def _reduced(encoded: Floats) -> Floats:
+    """The leading principal components, half whitened, with a mean squared length of one."""
+    components = principal(encoded - encoded.mean(axis=0), 0.5)[:, :_ENCODED_DIMENSIONS]
+    return np.asarray(components / np.sqrt((components * components).sum(axis=1).mean() + 1e-12), np.float32)

@@ -1,0 +1,76 @@
+"""The two conditional random fields: the guide, which learns from the examples, and the student, which is the model."""
+
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from fieldcut.arrays import Floats, Ints, Offsets
+from fieldcut.lattice.descent import Descent, Schedule
+from fieldcut.lattice.linear import Weights
+from fieldcut.lattice.scores import Scores
+from fieldcut.learners.default.corpus import Corpus
+
+# The guide has little to learn from, so it hides half of its features and leans on vectors.
+_GUIDE = Schedule(rate=0.11, dropout=0.5, own_cut=1.1, transition_rate=0.25, dense_rate=0.1)
+_STUDENT = Schedule(rate=0.14, dropout=0.29, own_cut=0.22, transition_rate=0.3)
+_PLAIN = Schedule(rate=0.2, dropout=0.35, own_cut=0.5, transition_rate=0.3)
+
+_VECTOR_LENGTH, _ENCODED_LENGTH = 3.7, 3.0  # How much each kind of vector counts beside a sparse feature.
+_GUIDE_EPOCHS, _GUIDES = 40, 4  # Each guide's descent is noisy, and their mean is better than any one.
+_STUDENT_EPOCHS, _EXAMPLE_WEIGHT = 6, 5  # An example is visited that many times as often as an unlabelled text.
+# Tokens that a guide or a plain fit may visit. Past it they take fewer turns, which many examples can afford.
+_GUIDE_BUDGET, _PLAIN_BUDGET = 600_000, 4_000_000
+_FEWEST_EPOCHS = 5
+
+
+def fit_guide(corpus: Corpus, rng: np.random.Generator) -> Scores:
+    """What the examples alone, and the vectors, say about every token."""
+    examples = corpus.part(np.arange(corpus.examples))
+    affordable = _GUIDE_BUDGET // max(1, len(examples.rows))
+    epochs, count = np.clip(affordable, _FEWEST_EPOCHS, _GUIDE_EPOCHS), np.clip(affordable // _GUIDE_EPOCHS, 1, _GUIDES)
+    guides = (_fit_examples(examples, _dense(examples), int(epochs), _GUIDE, rng) for _ in range(count))
+    return (1 / int(count)) * reduce(add, guides).scores(corpus.rows, _dense(corpus))
+
+
+def fit_plain(corpus: Corpus, rng: np.random.Generator) -> Weights:
+    """The model of a corpus that is all examples."""
+    epochs = np.clip(_PLAIN_BUDGET // max(1, len(corpus.rows)), _FEWEST_EPOCHS, _GUIDE_EPOCHS)
+    return _fit_examples(corpus, corpus.vectors[:, :0], int(epochs), _PLAIN, rng)
+
+
+def distil(corpus: Corpus, teacher: Scores, rng: np.random.Generator) -> Weights:
+    """Sparse weights that give the teacher's posteriors on the texts, and the examples' own labels on those."""
+    weights = Weights.zeros(len(corpus.keys), 0, corpus.fields)
+    descent, target = (
+        Descent(weights, _repeated(corpus), corpus.vectors[:, :0], corpus.offsets, _STUDENT),
+        corpus.posterior(teacher),
+    )
+    turns: Offsets = np.r_[np.arange(corpus.records), np.tile(np.arange(corpus.examples), _EXAMPLE_WEIGHT - 1)]
+    for _ in range(_STUDENT_EPOCHS):
+        descent.visit(rng.permutation(turns), target, rng)
+    return weights
+
+
+def _fit_examples(
+    corpus: Corpus, vectors: Floats, epochs: int, schedule: Schedule, rng: np.random.Generator
+) -> Weights:
+    """Raise the likelihood of what is marked. A partial example's target is the model's own completion of it."""
+    weights = Weights.zeros(len(corpus.keys), vectors.shape[1], corpus.fields)
+    descent = Descent(weights, corpus.rows, vectors, corpus.offsets, schedule)
+    for epoch in range(epochs):
+        if epoch == 0 or not corpus.complete.all():
+            target = corpus.posterior(weights.scores(corpus.rows, vectors))
+        descent.visit(rng.permutation(corpus.records), target, rng)
+    return weights
+
+
+def _dense(corpus: Corpus) -> Floats:
+    return np.hstack([_VECTOR_LENGTH * corpus.vectors, _ENCODED_LENGTH * corpus.encoded])
+
+
+def _repeated(corpus: Corpus) -> Ints:
+    """The corpus's rows, less features seen once and only unlabelled. Those then stand for the unseen ones to come."""
+    wanted = np.bincount(corpus.rows.ravel()) > 1
+    wanted[corpus.rows[: len(corpus.clamp)]] = True
+    return corpus.rows * wanted[corpus.rows]

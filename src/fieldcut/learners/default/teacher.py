@@ -1,0 +1,66 @@
+"""The teacher: the guide, joined by a generative model that EM fits to all the text."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fieldcut.lattice.scores import ENTER, INSIDE, Scores
+from fieldcut.learners.default.corpus import Corpus
+from fieldcut.learners.default.fitting import fit_guide
+from fieldcut.learners.default.generative import CUTS, EDGES, Generative, Term, both_sides, word
+from fieldcut.learners.default.seeds import seed_scores
+
+_EMISSIONS = (
+    *word(0.93, 0.12),
+    Term(INSIDE, "position", 0.3),
+    Term(INSIDE, "nesting", 0.18),
+    Term(INSIDE, "ending", 0.1, 20.0, 0.5),
+    *both_sides("neighbour", 0.18, 20.0, 0.5),
+    *both_sides("near word", 0.11, 20.0, 0.5),
+    *both_sides("pair", 0.08, 20.0, 0.5),
+    *both_sides("neighbour's shape", 0.08),
+    *both_sides("spacing", 0.05),
+    *EDGES,
+)
+_ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 48, 0.4
+
+_PASSES = 6
+_UNLABELLED = 0.27  # What a text's expected counts are worth beside an example's.
+_FIRST_PASS = 2.5  # While only the guide has spoken, all the texts count as this many times the examples.
+# The guide knows better where to cut than what is inside a field.
+_GUIDE_ROWS = np.array([[0.74], [1.55], [1.55]], np.float32)
+_GUIDE_IN_EM, _GENERATIVE_IN_EM = 0.9, 0.85
+# The generative model's say in the end, from twenty examples. It falls slowly as examples give the guide more to go on.
+_GENERATIVE, _FALL = 0.68, 0.17
+_SOFTNESS = 0.75  # The product is overconfident, and the student learns more from its doubts.
+_UNSEEN_FIELD = 1.5  # How far a field with no example starts behind the guide's choice at each token.
+
+
+def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
+    """Scores for every token of a corpus that has examples."""
+    guide = _opened(corpus, fit_guide(corpus, rng))
+    guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(corpus)
+    model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], _ENCODED_WEIGHT)
+
+    def estimated(scores: Scores, unlabelled: float) -> Scores:
+        tokens, transitions = corpus.posterior(scores)
+        tokens[len(corpus.clamp) :] *= unlabelled
+        transitions[corpus.examples :] *= unlabelled
+        return model.estimate(tokens, transitions.sum(axis=0))
+
+    generative, steer = estimated(guide, min(1.0, _FIRST_PASS * corpus.examples / corpus.records)), _GUIDE_IN_EM * guide
+    for done in range(_PASSES):
+        progress(done / _PASSES)
+        generative = estimated(steer + _GENERATIVE_IN_EM * generative, _UNLABELLED)
+    return _SOFTNESS * (guide + _GENERATIVE * (20 / corpus.examples) ** _FALL * generative)
+
+
+def _opened(corpus: Corpus, guide: Scores) -> Scores:
+    """`guide`, with its verdict against fields that no example shows turned into doubt. Seeds or EM may find them."""
+    fields, tokens, transitions = corpus.fields, guide.tokens, guide.transitions
+    unseen = np.flatnonzero(corpus.clamp[:, ENTER, :fields].max(axis=0, initial=0) <= 0)
+    if len(unseen):
+        tokens[:, INSIDE, unseen] = tokens[:, INSIDE, : fields + 1].max(axis=1, keepdims=True) - _UNSEEN_FIELD
+        tokens[:, ENTER:, unseen] = tokens[:, ENTER:, :fields].mean(axis=2, keepdims=True)
+        transitions[unseen], transitions[:, unseen] = 0, 0
+    return guide
