@@ -50,26 +50,27 @@ def labelling(*arguments):
 
 
 def speed(folder, _):
-    """100,000 different citations, each the start of one and the end of another, with ten answers given already."""
+    """100,000 different citations, each the start of one and the end of another, with 15 answers given already."""
     chance, texts = random.Random(0), texts_of(read("cora/train") + read("cora/unlabeled"))
     rows = set()
     while len(rows) < ROWS:
         first, second = (text.split() for text in chance.sample(texts, 2))
         rows.add(" ".join(first[: len(first) // 2] + second[len(second) // 2 :]))
     path = write(folder / "large.jsonl", [{"text": text} for text in sorted(rows)])
-    examples = write(folder / "ten.jsonl", reference.draw(read("cora/train"), 10, 0))
+    examples = write(folder / "given.jsonl", reference.draw(read("cora/train"), 15, 0))
     with labelling(path, "--examples", examples) as (command, person):
+        early = [lag(command, person) for _ in range(5)]
         person.page.evaluate(STOPWATCH)
         relearning = 0
-        for _ in range(60):
+        for _ in range(40):
             relearning += command.call("state")["learning"]
             person.press("Enter")
             time.sleep(0.1)
         waits = person.page.evaluate("waits")
-        lags = [lag(command, person) for _ in range(6)]
+        late = [lag(command, person) for _ in range(2)]
     name = f"next row drawn, ms ({len(waits)} answers, {relearning} given while relearning)"
-    rows = [(name, *np.percentile(waits, [50, 95, 100]).tolist())]
-    rows.append(("answer in the proposals, s (6 answers)", *np.percentile(lags, [50, 95, 100]).tolist()))
+    timings = {name: waits, "answers 16-20 reach the proposals, s": early, "answers 61-62 reach the proposals, s": late}
+    rows = [(name, *np.percentile(times, [50, 95, 100]).tolist()) for name, times in timings.items()]
     print_table((f"{ROWS:,} rows", "median", "95th percentile", "worst"), rows)
 
 

@@ -139,6 +139,7 @@ def test_ctrl_c_stops_the_command_and_says_where_the_answers_are(texts, answers)
         ("stock.txt --port {port}", "leave --port out"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::fieldcut.FieldcutWarning")
 def test_what_cannot_work_is_refused_with_its_remedy(texts, monkeypatch, capsys, arguments, remedy):
     monkeypatch.chdir(texts.parent)
     guesses = '{"text": "a", "spans": [], "confidence": 0.5}\n'
