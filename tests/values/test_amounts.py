@@ -54,6 +54,14 @@ from fieldcut import FieldcutError, limits
         ("2 149 ,90 zł", "2149.90", "PLN"),
         ("4€90", "4.90", "EUR"),
         ("85p", "0.85", "GBP"),
+        ("£1 1/2 million", "1500000", "GBP"),
+        ("3/4 of a million euros", "750000", "EUR"),
+        ("eine Billion Euro", "1000000000000", "EUR"),
+        ("un billion d'euros", "1000000000000", "EUR"),
+        ("T€ 40", "40000", "EUR"),
+        ("40 T€", "40000", "EUR"),
+        ("R$ 3 mi", "3000000", "BRL"),
+        ("Rp15rb", "15000", "IDR"),
     ],
 )
 def test_an_amount_is_read_whole(amounts, text, amount, currency):
@@ -82,10 +90,21 @@ def test_an_amount_is_read_whole(amounts, text, amount, currency):
         ("[$900] MN", "$900"),
         ("Rent - [$900]", "$900"),
         ("[9 euros 3] times", "9 euros"),
+        ("[9 euros 20] minutes ago", "9 euros"),
+        ("son [nueve euros] con veinte.", "nueve euros con veinte"),
+        ("[$100 200] ml", "$100"),
+        ("[€1 200] charges comprises", "€1 200"),
+        ("je ,[75 €]", ",75 €"),
+        ("[£9] 3 mi away", "£9"),
     ],
 )
 def test_the_reader_settles_the_edges_of_a_span(amounts, marked, written):
     assert [text for text, _ in amounts(marked)] == [written]
+
+
+@pytest.mark.parametrize("marked", ["the [27.1]km road", "due [15]/03/2024", "due 15/03/[2024]", "at [9]:45", "[one]"])
+def test_a_bare_number_that_is_plainly_something_else_is_dropped(amounts, marked):
+    assert amounts(marked) == []
 
 
 @pytest.mark.parametrize(
@@ -98,6 +117,8 @@ def test_the_reader_settles_the_edges_of_a_span(amounts, marked, written):
         ("[€900] to [€1.2 million]", [900, 1_200_000]),
         ("[€40]-60 a night", [40, 60]),
         ("[€400k]-1m", [400_000, 1_000_000]),
+        ("[€120]-150,000", [120_000, 150_000]),
+        ("[€500]-1,000", [500, 1000]),
         ("[€40]-10/12", [40]),
         ("[€40] to 50 people", [40]),
         ("in 2019 to [7 million euros]", [7_000_000]),
@@ -113,6 +134,11 @@ def test_the_ends_of_a_range_share_a_currency_and_a_scale(amounts, marked, value
         "$40,000,00",
         "$1.2.3",
         "$1e5",
+        "[$12,5]XX",
+        "[$1]O0",
+        "2/[3 million euros]",
+        "$5 billon",
+        "nineteen [ninety-nine dollars]",
         "several [million euros]",
         "two [fifty euros]",
         "3万5円",
@@ -137,6 +163,7 @@ def test_what_cannot_really_be_read_is_null(amounts, marked):
         ("[1,250 €] and not 2.50 €", None, "1250", False),
         ("1,250 €", None, "1250", True),
         ("[1,689 €]/l", None, "1.689", False),
+        ("[$12 500] reward", None, "12500", True),
         ("$3.499", None, "3.499", True),
         ("$12.990", None, "12990", True),
         ("€0,125", None, "0.125", False),

@@ -9,6 +9,7 @@ from fieldcut import limits
 from fieldcut.arrays import offsets_of
 from fieldcut.records import Cuts
 from fieldcut.values.conventions import conventions_of
+from fieldcut.values.lone import is_lone_amount
 from fieldcut.values.readers import READERS, values_in
 from fieldcut.values.settling import settle
 from fieldcut.values.site import Site
@@ -55,7 +56,13 @@ def test_typed_fields_stay_within_limits(kind):
         assert all(map(is_sound, values)), (text, edges, locale)
 
 
-def test_excerpts_and_remembered_shapes_change_no_amount():
+@pytest.mark.parametrize("edges", [[], [0, 3], [4, 7, 15, 18]])
+def test_a_text_that_is_one_amount_is_read_whatever_the_model_found(edges):
+    _, values, currencies = settle(["512.300.750.125JP¥"], cuts_at([edges]), conventions_of(None))
+    assert (values, currencies) == ([512_300_750_125], [("JPY",)])
+
+
+def test_the_short_cut_and_remembered_shapes_change_no_amount(monkeypatch):
     generate = pytest.importorskip("fieldcut.money.generator", reason="needs num2words to generate text").generate
     rng, conventions = Random(0), conventions_of(None)
     records = generate("money", 3000, 1) + generate("price", 1000, 1)
@@ -65,6 +72,9 @@ def test_excerpts_and_remembered_shapes_change_no_amount():
     edges = [[len(lead) + at for s in record.spans for at in (s.start, s.end)] for record, _, lead in variants]
     cuts, values, currencies = settle(texts, cuts_at(edges), conventions)
     found = list(zip(cuts.starts.tolist(), cuts.ends.tolist(), values, currencies, strict=True))
+    monkeypatch.setattr("fieldcut.values.spans.plain_amount", lambda site: None)
     for row, text in enumerate(texts):
+        if is_lone_amount(text, conventions):
+            edges[row] = [0, len(text)]
         expected = [(a.start, a.end, a.value, a.currencies) for a in amounts_of(text, edges[row], conventions)[0]]
         assert found[cuts.offsets[row] : cuts.offsets[row + 1]] == expected, text

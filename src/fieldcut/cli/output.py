@@ -92,4 +92,7 @@ def _sum_up(tally: Tally, changes: Changes, output: str | None) -> None:
         say(f"Could not read {counted(count, 'value')} of {label}. The text is kept.")
     if tally.guessed:
         share = tally.expected_right / tally.guessed
-        say(f"By the model's own estimate, about {share:.0%} of its {counted(tally.guessed, 'row')} are wholly right.")
+        if tally.guessed == 1:
+            say(f"By the model's own estimate, its one row is {share:.0%} likely to be wholly right.")
+        else:
+            say(f"By the model's own estimate, about {share:.0%} of its {tally.guessed:,} rows are wholly right.")

@@ -23,7 +23,7 @@ Codes = defaultdict[str, set[str]]  # For each form, the currencies that it may 
 
 _NOT_HEADS = re.compile(
     r"nouveaux?|n[ou]e?vos?|anciens?|antiguos?|unit.*|unidad.*|cfa|cfp|gold|oro|convertibles?|account|value|inve.*|index"
-    r"|fomento|ecuador|ddr|super|coupons?|ley|reajustado|herzegowina|previsional.*|soberanos?|[sz]imbab.*|.{,2}"
+    r"|und|der|für|constant|fomento|ecuador|ddr|super|coupons?|ley|reajustado|herzegowina|previsional.*|soberanos?|[sz]imbab.*|.{,2}"
 )
 _GERMAN_ENDING = re.compile(r"(?<=isch)e[rsn]?\b")
 
@@ -82,8 +82,9 @@ def lexicon_text() -> str:
             forms.update({form: groups.get(codes) or set(codes.split()) for name in written for form in _forms(name)})
     weak = {form_of(word) for word in spellings()["weak"].split()}
     weak |= {code.lower() for code in list_currencies() - countries().keys()}
+    thousands = _with_scale("kt") | {"t €": {"EUR"}, "k €": {"EUR"}}
     tables = {
-        "symbols": [*_grouped(symbols, 0), *_grouped(_with_scale("kt"), 3), *_grouped(_with_scale("m"), 6)],
+        "symbols": [*_grouped(symbols, 0), *_grouped(thousands, 3), *_grouped(_with_scale("m"), 6)],
         "names": [*_grouped(names, 0), *_grouped(minor, -2), ["KWD BHD JOD IQD", -3, ["fils"]]],
         "weak": sorted(weak | {form for form in symbols if re.fullmatch(r"[a-z]( \.)?", form)}),
         "scales": _scales(),

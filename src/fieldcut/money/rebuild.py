@@ -7,7 +7,9 @@ import numpy as np
 
 import fieldcut
 from fieldcut.atomic import replacing
+from fieldcut.models.calibration import Calibration
 from fieldcut.models.cutter import Stored
+from fieldcut.models.fields import FieldCutter
 from fieldcut.models.model import Model
 from fieldcut.money import BUILT_IN
 from fieldcut.money.cldr import lexicon_text
@@ -26,7 +28,10 @@ def built(name: str, seed: int) -> Model:
     model: Model = fieldcut.learn(examples=generate(name, RECORDS[name], seed), seed=seed)
     schema = Schema({"money": "money"}, settles=True)
     # A summary of generated text would report all real text as drift.
-    return replace(_pruned(model, FEATURE_BYTES[name]), summary=None, schema=schema)
+    model = replace(_pruned(model, FEATURE_BYTES[name]), summary=None, schema=schema)
+    # So would a calibration on it say nothing of real text, where the lattice's own posteriors serve better.
+    assert isinstance(model.cutter, FieldCutter)
+    return replace(model, cutter=replace(model.cutter, calibration=Calibration.identity(len(model.labels))))
 
 
 def main() -> None:

@@ -41,6 +41,7 @@ SLOTS: Mapping[str, Callable[[Dice], str]] = {
     "shop_bare": _marked(Dice.shop_number),
     "odd_price": _marked(styles.as_scraped),
     "bare": _marked(lambda d: d.round_number() if d.chance(0.93) else f"{d.between(1, 150)}k"),
+    "bare_whole": _marked(lambda d: d.number(d.size(3) * 10, decimals=0)),
     "bare_large": _marked(Dice.scaled_number),
     "bare_cents": _marked(lambda d: d.number(decimals=2)),
     "range": _range,

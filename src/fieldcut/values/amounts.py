@@ -10,7 +10,7 @@ from decimal import Decimal
 from fieldcut.values.currencies import codes_of, unit_after, unit_before
 from fieldcut.values.lexicon import INVISIBLE, Unit
 from fieldcut.values.marks import total_of
-from fieldcut.values.numerals import EXACT, bounded, scaled
+from fieldcut.values.numerals import EXACT, MEASURE, bounded, scaled
 from fieldcut.values.quantities import Figure, Quantity, figure_at, quantity_from, take_late_scale
 from fieldcut.values.site import Site
 from fieldcut.values.words import HALF, and_a_half
@@ -29,6 +29,8 @@ _BRACKETED = re.compile(r"[\d.,]+\)")
 _OPENS_A_CELL = re.compile(r"(?:^|: ?|[\t\n]|  )\Z")
 _CELL_END = re.compile(r"\.?(?:\Z|[\t\r\n]|  )")
 _CENTS = re.compile(r"[.,]\d\d\Z")
+_SENTENCE_END = re.compile(r"[.!?]?\Z|[.!?] ")
+_MAY_BE_TWO = re.compile(r"\d{1,3} [1-9]\d\d [^\W\d]")  # "$12 500 reward", "$12 500 thread count"
 
 
 @dataclass(slots=True)
@@ -59,6 +61,7 @@ def amount_from(site: Site, figure: Figure) -> Amount:
     value, mark, doubtful = total_of(site, quantity, currencies, money=True)
     if value is None:
         return Amount(start, end, None, currencies)
+    doubtful |= bool(lead and not site.conventions.groups_by_spaces and _MAY_BE_TWO.match(text, figure.start))
     alone = isinstance(figure.value, str) and len(quantity.terms) == 1 and quantity.terms[0][0] is figure.value
     if unit and unit.power:
         value, alone = scaled(value, unit.power), False
@@ -147,7 +150,9 @@ def _minor_units(site: Site, at: int, after_currency: bool) -> tuple[Decimal, in
         unit, stop = named
         return (scaled(count, unit.power), stop) if unit.power < 0 and count < 10**-unit.power else None
     written_as_cents = len(figure.value) == 2 if isinstance(figure.value, str) else count in range(1, 100)
-    belongs = after_currency and "," not in joint[0] and (figure.end <= site.end or not joint[0])
-    if written_as_cents and belongs and quantity_from(site, figure).end == figure.end:
+    is_last = site.text[at - 1].islower() and _SENTENCE_END.match(site.text, figure.end)
+    belongs = not joint[0] or ((figure.end <= site.end or is_last) and not MEASURE.match(site.text, figure.end))
+    is_alone = quantity_from(site, figure).end == figure.end
+    if after_currency and written_as_cents and belongs and "," not in joint[0] and is_alone:
         return scaled(count, -2), figure.end
     return None

@@ -28,8 +28,15 @@ _AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}])|(?<=\d )")
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
 _PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
-_NEARBY = (
-    300  # Characters searched each way for a numeral that shows the marks: more would make long records quadratic.
+_LONE_COMMA = re.compile(r"(?<=[^\d\s][ (]),\d\d(?![.,]?\d)")  # "nur ,45 €", but not "4 ,45 €" or "rent ,450 €"
+_AFTER_A_SYMBOL = re.compile(r"(?<=[$€£¥₹])|(?<=[$€£¥₹] )")
+_NEARBY = 300  # Characters searched each way for a numeral that shows the marks: more would slow long records.
+
+# A word that claims the number before it
+MEASURE = re.compile(
+    r" ?(?:[mcdk][lgm]|g|oz|lbs?|ft|cc|[kmgt]b|kwh?|mah|sq|sqft|pcs|pk|am)\b|[ -](?:pack|people|times|items|units"
+    r"|(?:piece|min|minute|hour|day|week|month|year|mile|met(?:re|er)|lit(?:re|er)|gram)s)\b",
+    re.IGNORECASE,
 )
 
 
@@ -44,7 +51,9 @@ def numeral_around(site: Site, digit: int) -> tuple[int, int]:
     ):
         start -= 1
     before = text[max(floor, start - 2) : start]
-    if before in (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,"):
+    if before in (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,") or _LONE_COMMA.match(
+        text, max(floor, start - 1)
+    ):
         start -= 1
     elif before[-1:] == " " and before[0].isdecimal():
         groups = _GROUPS_BEFORE.search(text, floor, start)
@@ -61,7 +70,7 @@ def numeral_end(site: Site, start: int) -> int:
     end = tight.end() if tight else start
     if not _SPACE_AND_DIGIT.match(text, end):
         return end
-    if spaced := _SPACED.match(text, start):
+    if (spaced := _SPACED.match(text, start)) and not _ends_in_a_count(text, spaced):
         inside = site.start <= start and end + 1 < site.end
         unmistakable = text[end + 1] == "0" or spaced[0].count(" ") > 1 or "," in spaced[0]
         if inside or unmistakable or site.conventions.groups_by_spaces or _is_priced_as_a_whole(text, *spaced.span()):
@@ -114,6 +123,12 @@ def bounded(value: Decimal) -> Decimal | None:
     """`value`, unless it has more digits than a value may."""
     fits = value.adjusted() < limits.VALUE_DIGITS and len(f"{value:f}".partition(".")[2]) <= limits.VALUE_DECIMALS
     return value if fits else None
+
+
+def _ends_in_a_count(text: str, spaced: re.Match[str]) -> bool:
+    """Whether the last group of a price belongs to the word after it, as in "$100 200 ml"."""
+    is_one_group = spaced[0].count(" ") == 1 and " 0" not in spaced[0]
+    return bool(is_one_group and _AFTER_A_SYMBOL.match(text, spaced.start()) and MEASURE.match(text, spaced.end()))
 
 
 def _is_priced_as_a_whole(text: str, start: int, end: int) -> bool:

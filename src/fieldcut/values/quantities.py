@@ -16,7 +16,9 @@ _REACH = 80  # Characters before a span in which a number in words may begin
 _OPENING = re.compile(r"\D{0,3}(\d)")  # Too little room for a number in words before the digit, as in most spans
 _MAY_START = re.compile(r"\d|[¼-¾⅐-⅞]|(?<![^\W\d_])[^\W\d_]")
 _NEXT_TERM = re.compile(r"(?P<joiner>,? (?:and|und|et|y) )|,? |-|", re.IGNORECASE)
-_EXPONENT = re.compile(r"[eE][-+]?\d+")
+# What leaves a numeral open: "1e5" may be a power or a part number, "12,5XX" is masked, and "1O0" is mistyped.
+_SPOILER = re.compile(r"[eE][-+]?\d+|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
+_SHARE = re.compile(r"(?<![\d/.,])(?:(\d{1,3})[ -])?(\d/\d)(?: of an?)?(?=[ -](?:[mb]|tr)illion\b)")
 _ONE_OF = re.compile(r"(?:thousand|[mb]illion|trillion|tausend|mille|mil|mill[oó]n|lakh|crore|dozen)\b", re.IGNORECASE)
 _LAST_WORD = re.compile(r"\b(couple of|[^\W\d_]+)[ -]\Z")
 _VAGUE = frozenset(
@@ -63,6 +65,8 @@ def first_figure(site: Site, at: int) -> Figure | None:
 
 def figure_around(site: Site, digit: int) -> Figure:
     """The numeral that holds the digit at `digit`."""
+    if "/" in site.text[max(0, digit - 1) : digit + 6] and (share := _share_around(site, digit)):
+        return share
     start, end = numeral_around(site, digit)
     return Figure(start, end, site.text[start:end])
 
@@ -83,8 +87,8 @@ def quantity_from(site: Site, figure: Figure, led_by: tuple[str, ...] = ()) -> Q
     quantity = Quantity(start, end, [(value, 0)])
     if not isinstance(value, str):
         quantity.readable = not _is_vague(site, figure)
-    elif exponent := _EXPONENT.match(text, end):  # "1e5" may be a power or a part number.
-        quantity.end, quantity.readable = exponent.end(), False
+    elif spoiler := _SPOILER.match(text, end):
+        quantity.end, quantity.readable = spoiler.end(), False
     elif value.isdecimal() and (part := _fraction_after(site, end)):
         quantity.terms, quantity.end = [(EXACT.add(Decimal(value), part[0]), 0)], part[1]
     while _take_scales(site, quantity, led_by) and len(quantity.terms) < _MOST_TERMS:
@@ -107,6 +111,15 @@ def take_late_scale(site: Site, quantity: Quantity, at: int) -> int:
     return quantity.end
 
 
+def _share_around(site: Site, digit: int) -> Figure | None:
+    """The fraction of "1 1/2 million". "2/3 million" may be a range, so it stays text, which no reader takes."""
+    share = _SHARE.search(site.text, max(site.floor, digit - len("100 1/")), digit + len("100 1/2 of a trillion "))
+    if not share or not share.start() <= digit < share.end():
+        return None
+    part = {"1/2": HALF, "1/4": Decimal("0.25"), "3/4": Decimal("0.75")}.get(share[2])
+    return Figure(*share.span(), EXACT.add(int(share[1] or 0), part) if part else share[2])
+
+
 def _implied_one(text: str, at: int) -> Figure | None:
     """The figure that goes unsaid in "mille euros" and "billion-dollar"."""
     return Figure(at, at, Decimal(1)) if _ONE_OF.match(text, at) else None
@@ -123,8 +136,8 @@ def _begun_earlier(site: Site, start: int) -> Figure | None:
 
 def _is_vague(site: Site, figure: Figure) -> bool:
     """Whether the word before a number in words leaves it open: "several million", or "two fifty" (250 or 2.50)."""
-    word = _LAST_WORD.search(site.text, max(site.floor, figure.start - 20), figure.start)
-    if not word:
+    word = _LAST_WORD.search(site.text, max(0, figure.start - 20), figure.start)
+    if not word or not site.text[figure.start].isalpha():
         return False
     counted = word[1].lower() != "a" and figure_at(site, word.start()) and not site.text.startswith("-", figure.end)
     return bool(counted) or word[1].lower() in _VAGUE

@@ -7,7 +7,13 @@ from fieldcut.values.site import Site
 
 _JOINED_ON = re.compile(r"[-&'’.][^\W_]")  # "$5 T-shirt", "$9 M&Ms"
 _ENGLISH_MONEY = re.compile(r" (?:dollars|bucks|pounds|quid)\b", re.IGNORECASE)
-_COUNTED_IN_LAKHS = frozenset({"INR", "BDT"})
+_CONTINENTAL_BILLION = re.compile(r"(?<=eine )Billion|(?<=\d,\d )Billion|billions? d(?:e |['’])")
+# Elsewhere these are litres, a credit, miles and the like.
+_ONLY_AFTER = {
+    **dict.fromkeys(("l", "cr", "lpa"), frozenset({"INR", "BDT"})),
+    **dict.fromkeys(("mi", "bi"), frozenset({"BRL"})),
+    **dict.fromkeys(("rb", "jt"), frozenset({"IDR"})),
+}
 
 
 def scale_at(site: Site, at: int, led_by: tuple[str, ...] = ()) -> tuple[Scale, int] | None:
@@ -20,9 +26,17 @@ def scale_at(site: Site, at: int, led_by: tuple[str, ...] = ()) -> tuple[Scale, 
         return None
     if scale.form == "mil" and not site.conventions.language and _is_thousand(site, start, end, led_by):
         return Scale("mil", 3, ","), end
+    if scale.power == 9 and _CONTINENTAL_BILLION.match(site.text, start):
+        return Scale(scale.form, 12, ","), end
+    if scale.form == "billon" and not site.text.startswith(" de ", end):  # "Billón", or a slip for "billion"
+        return scale._replace(power=None), end
+    if scale.form == "t" and site.text.startswith("€", end):  # Tausend
+        return Scale("t", 3, ","), end
+    if scale.form in _ONLY_AFTER and _ONLY_AFTER[scale.form].isdisjoint(led_by):
+        return (scale, end) if scale.form in ("cr", "jt") and _names_money(site.text, end) else None
     if scale.form == "grand" and led_by and end > site.end:  # "$1,000 grand prize"
         return None
-    if is_abbreviation(scale) and not _is_meant(site, scale.form, start, end, start == at, led_by):
+    if is_abbreviation(scale) and not _is_meant(site, scale.form, start, end, start == at):
         return None
     return scale, end
 
@@ -32,10 +46,8 @@ def is_abbreviation(scale: Scale) -> bool:
     return len(scale.form) < 3 and scale.form.isascii()
 
 
-def _is_meant(site: Site, form: str, start: int, end: int, touches: bool, led_by: tuple[str, ...]) -> bool:
+def _is_meant(site: Site, form: str, start: int, end: int, touches: bool) -> bool:
     text = site.text
-    if form in ("l", "cr") and _COUNTED_IN_LAKHS.isdisjoint(led_by):  # Litres, or a credit
-        return form == "cr" and _names_money(text, end)
     if text[end : end + 1].isdecimal() or text[end : end + 1] == "&":
         return False
     if touches:

@@ -7,7 +7,8 @@ from itertools import compress, pairwise, zip_longest
 from fieldcut.values.amounts import Amount, amount_from
 from fieldcut.values.conventions import Conventions
 from fieldcut.values.lexicon import GAP
-from fieldcut.values.numerals import scaled
+from fieldcut.values.numerals import MEASURE, scaled
+from fieldcut.values.plain import plain_amount
 from fieldcut.values.quantities import figure_around, figure_at, first_figure
 from fieldcut.values.site import Site
 
@@ -24,6 +25,8 @@ _RANGE = re.compile(
 _OPENS_A_RANGE = re.compile(r"\b(?:between|zwischen|entre|de)\s\Z", re.IGNORECASE)
 _PART_OF_MORE = re.compile(r"[-/:.#\w]")
 _ENDS_A_CLAUSE = re.compile(r"[.,;)]?(?:\s*\Z|/[a-z]| (?:per|each|an?)\b)|[.,;)]\s")
+_ROUND_THOUSANDS = re.compile(r"\d[,. ]000(?![.,]?\d)")
+_IN_A_DATE = re.compile(r"\d{1,4}([-/])\d\d?\1\d\d(?:\d\d)?\b|(?<=[-/]\d\d[-/])\d|\d\d?:\d\d\b|(?<=\d:)\d\d\b")
 _RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
 
 Found = tuple[list[Amount], list[int]]  # A text's amounts, and for each the index of the span that found it
@@ -36,7 +39,9 @@ def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
     site = Site(text, 0, 0, conventions)
     for span in range(len(edges) // 2):
         site.start, site.end = edges[2 * span], edges[2 * span + 1]
-        found = amounts_in(site)
+        if plain := plain_amount(site):
+            site.floor = plain.end
+        found = [plain] if plain else amounts_in(site)
         amounts += found
         finders += [span] * len(found)
     if len(amounts) == 1 and amounts[0].currencies:
@@ -47,7 +52,7 @@ def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
         return amounts, finders
     named = {finder for amount, finder in zip(amounts, finders, strict=True) if amount.currencies}
     kept = [
-        bool(amount.currencies) or not (finder in named or _is_a_count(text, amount, following))
+        bool(amount.currencies) or not (finder in named or _is_not_money(text, amount, following))
         for amount, finder, following in zip_longest(amounts, finders, amounts[1:])
     ]
     return list(compress(amounts, kept)), list(compress(finders, kept))
@@ -90,13 +95,25 @@ def share_across_range(text: str, low: Amount, high: Amount) -> None:
     if high.power and not low.power and low.value and _is_below(low, high):  # Not so in "$900 to $1.2 million"
         low.value = scaled(low.value, high.power)
         low.doubtful |= both_named  # "from $5 to $7 million" may mean just what it says.
+    elif not both_named and not low.power and _drops_its_thousands(text, low, high):
+        low.value, low.doubtful = low.value and scaled(low.value, 3), True
 
 
-def _is_a_count(text: str, bare: Amount, following: Amount | None) -> bool:
-    """Whether a number with no currency is plainly not money: "one", or the first of "3 $5 vouchers"."""
+def _drops_its_thousands(text: str, low: Amount, high: Amount) -> bool:
+    """Whether a range is written like "$120-150,000"."""
+    if not _ROUND_THOUSANDS.search(text, high.start, high.end) or not low.value or not high.value:
+        return False
+    low.numeral = high.numeral = None  # The digits of each bear on the other's value.
+    return scaled(low.value, 3) < high.value < scaled(low.value, 4)
+
+
+def _is_not_money(text: str, bare: Amount, following: Amount | None) -> bool:
+    """Whether a bare number is plainly not money: "one", "27 km", part of a date, or the first of "3 $5 vouchers"."""
     written = text[bare.start : bare.end]
     if written.isalpha():
         return not bare.power and not _FREE.fullmatch(written)
+    if MEASURE.match(text, bare.end) or _IN_A_DATE.match(text, bare.start):
+        return True
     counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
     return bool(counts) and written.isdecimal() and len(written) <= 2
 
@@ -124,7 +141,8 @@ def _amount_led_by(site: Site) -> Amount | None:
 def _opens_range(text: str, low: Amount, high: Amount) -> bool:
     """Whether a bare number that the span left out is the near end of its range: "5–[7 million euros]"."""
     joint = _RANGE.fullmatch(text, low.end, high.start)
-    if not joint or low.currencies or not high.currencies or (low.start and _PART_OF_MORE.match(text, low.start - 1)):
+    is_money = high.currencies or text.endswith("grand", 0, high.end)
+    if not joint or low.currencies or not is_money or (low.start and _PART_OF_MORE.match(text, low.start - 1)):
         return False
     return bool(joint["to"] or joint[0] == joint["dash"] or _is_announced(text, low)) and _are_alike(low, high)
 
@@ -144,7 +162,8 @@ def _far_end(site: Site, low: Amount) -> Amount | None:
     if _RUNS_ON.match(text, high.end) or _PERCENT.match(text, high.end):
         return None
     plainly = joint[0] == joint["dash"] or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
-    return high if plainly and low.currencies and _are_alike(low, high) else None
+    alike = _are_alike(low, high) or _drops_its_thousands(text, low, high)
+    return high if plainly and low.currencies and alike else None
 
 
 def _is_announced(text: str, low: Amount) -> bool:

@@ -1,0 +1,24 @@
+"""Text that is one amount and nothing else, such as a cell of a table. Finding it needs no model."""
+
+import re
+
+from fieldcut.values.conventions import Conventions
+from fieldcut.values.lexicon import form_of, lexicon, matches
+
+_LONE_NUMERAL = re.compile(
+    r"(?:\W?[−-])?([^\d−-]{0,16})[−-]?\s?\d(?:(?:[^\w /:-]| (?=\d{3}))?\d){0,40}-?([^\d−-]{0,16})"
+)
+
+
+def is_lone_amount(text: str, conventions: Conventions) -> bool:
+    """Whether `text` is only a numeral and a symbol or code. A model cannot know that "66 S" is money in Somalia."""
+    lone = _LONE_NUMERAL.fullmatch(text)
+    symbol = (lone[1] + lone[2]).strip() if lone else ""
+    if not symbol:
+        return False
+    form = form_of(symbol)
+    if form in conventions.symbols:
+        return True
+    is_bound_code = bool(conventions.language) and " " not in text and symbol.isupper() and len(form) == 3
+    known = matches(lexicon().before, form[::-1], 0)
+    return any(unit.form == form and (is_bound_code or not unit.weak) for unit, _, _ in known)

@@ -1,0 +1,77 @@
+"""A short cut for the usual amount of prose, such as "US$4.6 million" between words that mean nothing to the reader.
+
+It gives what `amounts_in` would, several times as fast, and declines everything else.
+"""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+from fieldcut.values.amounts import Amount
+from fieldcut.values.currencies import codes_of
+from fieldcut.values.lexicon import Unit, lexicon, matches
+from fieldcut.values.marks import total_of
+from fieldcut.values.numerals import scaled
+from fieldcut.values.quantities import Quantity
+from fieldcut.values.site import Site
+from fieldcut.values.words import may_open_a_number
+
+_PLAIN = re.compile(
+    r"(?:(?:(?<=[a-z,;:] )(?<!minus )(?<!negative )|(?<=[a-z\d] \())"  # No sign or prefix comes before
+    r"([A-Z]{0,3}[$£¥\u20a0-\u20bf]|[A-Z][A-Za-z]{0,2}) ?)?"  # a symbol or code.
+    r"([1-9][0-9]{0,8}(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})"
+    r"([ -]?(?:[mb]illion|trillion|crore|lakh)|m|bn|k)?"
+    r"( [A-Za-z][A-Za-z ]+)?"  # A name
+)
+_NEXT_WORD = re.compile(r"\)?[,.]?(?:\Z| (?:(?:to|and|or|of|with|per) )?(?:an? )?(?:\(|([A-Za-z]+)(?![\w'’-])))")
+_REACH = 24  # Characters that hold the word before
+# The words that the reader's patterns name, beside number words and the lexicon's
+_GRAMMAR = frozenset(
+    """and or to with per percent minus negative und oder bis et ou y o con hasta de d pro le el liter litre litro gal
+    gallon""".split()  # noqa: SIM905
+)
+
+
+def plain_amount(site: Site) -> Amount | None:
+    """The amount that the span holds exactly, if it has one currency and nothing around it can bear on it."""
+    text, start, end = site.text, site.start, site.end
+    if not (plain := _PLAIN.fullmatch(text, start, end)) or start < site.floor:
+        return None
+    symbol, numeral, scale_word, name = plain.groups()
+    after = _NEXT_WORD.match(text, end)
+    if not after or bool(symbol) == bool(name) or (after[1] and not _is_inert(after[1].lower(), site)):
+        return None
+    unit = _symbol(symbol) if symbol else _name(site, plain.start(4))
+    if not unit or unit.power:
+        return None
+    currencies = codes_of(unit, site.conventions)
+    scale = site.conventions.scales[scale_word.lstrip(" -")][""] if scale_word else None
+    power = scale.power if scale else 0
+    if "," in numeral:
+        quantity = Quantity(plain.start(2), max(plain.end(2), plain.end(3)), [(numeral, power)], scale)
+        value, mark, doubtful = total_of(site, quantity, currencies, money=True)
+    else:
+        value, mark, doubtful = scaled(Decimal(numeral), power), ".", False
+    return Amount(start, end, value, currencies, doubtful, power, (*plain.span(2), mark))
+
+
+@lru_cache(maxsize=1024)
+def _symbol(written: str) -> Unit | None:
+    found = matches(lexicon().before, written[::-1], 0)
+    return found[0][0] if found and found[0][2] == len(written) else None
+
+
+def _name(site: Site, at: int) -> Unit | None:
+    """The currency that fills the span from `at`, unless the word before the span may be part of the amount."""
+    *_, word, gap = "", *site.text[max(0, site.start - _REACH) : site.start].lower().split(" ")
+    if gap or not word.isalpha() or not word.isascii() or not _is_inert(word, site):
+        return None
+    found = matches(lexicon().after, site.text, at)
+    is_whole = found and found[0][2] == site.end and not matches(site.conventions.scales, site.text, at)
+    return found[0][0] if is_whole and not found[0][0].weak else None
+
+
+def _is_inert(word: str, site: Site) -> bool:
+    return not (
+        word in _GRAMMAR or word in lexicon().after or word in site.conventions.scales or may_open_a_number(word)
+    )
