@@ -7,6 +7,7 @@ from fieldcut.values.lexicon import Unit, lexicon, matches
 from fieldcut.values.site import Site
 
 _WORD_ENDING = re.compile(r"[\d'’.][a-z]+ ")  # "it's $5" and "2br $900" are not in Singapore and Brazil.
+_TWICE = re.compile(r"(\D{1,3})[\d.,]{1,20}\s\1(?! ?\d)")  # "9,99 €14,99 €", which has lost its markup
 _UNSEEN_SYMBOL = "\u00a0\u200b"  # How CLDR writes the escudo
 _LONGEST_LEAD = 24  # Characters of a symbol or name that leads a number, with the gap after it
 
@@ -29,6 +30,7 @@ def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
         return Unit("", site.conventions.symbols[""], 0, False), at + len(_UNSEEN_SYMBOL)
     for unit, start, end in matches(lexicon().after, text, at):
         leads_the_next = " " in text[at:end] and text[end : end + 1].isdecimal()  # "3 $5 vouchers"
+        leads_the_next = leads_the_next and not _TWICE.match(text, start)
         parts_the_cents = unit.form == "€" and site.start < at and site.end == end + 2  # "12 €50"
         if (parts_the_cents or not leads_the_next) and _is_meant(site, unit, start, end, text[at:start]):
             ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end

@@ -13,10 +13,12 @@ from fieldcut.values.quantities import Figure, Quantity, first_figure, quantity_
 from fieldcut.values.scales import is_abbreviation
 from fieldcut.values.site import Site
 from fieldcut.values.spans import amounts_in, share_across_range
-from fieldcut.values.words import fraction
+from fieldcut.values.words import fraction, ratio
 
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d|(?<=0)['’]?s\b)")  # "1990s" is a decade.
+_YEARS = range(1000, 3000)
 _DOZEN = re.compile(r" ?(?:dozen|dutzend|douzaines?|docenas?)\b", re.IGNORECASE)
+_POWER = re.compile(r"[⁰¹²³⁴-⁹]")
 _SQUARED = re.compile(r"(?:(?<=[^\W\d_])|(?<=\^))[23]\b")  # The digit of "m2"
 
 
@@ -41,20 +43,20 @@ def read_number(site: Site) -> Amount | None:
         return None
     start, end = quantity.start, quantity.end
     if dozen := _DOZEN.match(site.text, end):
-        value, end = EXACT.multiply(value, 12), dozen.end()
+        value, end = ratio(*EXACT.multiply(value, 12).as_integer_ratio()), dozen.end()
     if value and (sign := sign_before(site, start)) is not None:
         value, start = value.copy_negate(), sign
     site.floor = end
     other = first_figure(site, end)
-    if other and not _SQUARED.match(site.text, other.start):
+    if (other and not _SQUARED.match(site.text, other.start)) or _POWER.match(site.text, end, site.end):
         return None
     return Amount(start, end, bounded(value), doubtful=doubtful)
 
 
 def read_year(site: Site) -> Amount | None:
     """The year in the likes of "1971b" and "(May 1998)". Two digits do not say their century."""
-    found = _YEAR.finditer(site.text, site.start, site.end + 1)
-    years = {int(year[0]) for year in found if year.end() <= site.end}
+    found = _YEAR.finditer(site.text, site.start, site.end + len("'s "))
+    years = {int(year[0]) for year in found if year.end() <= site.end and int(year[0]) in _YEARS}
     return Amount(site.start, site.end, Decimal(years.pop())) if len(years) == 1 else None
 
 

@@ -46,6 +46,8 @@ def spelled(site: Site, at: int) -> tuple[Decimal, int] | None:
         return None if units is None else (EXACT.add(units, HALF), halves.end())
     count, end = _whole_at(site, at) or (None, at)
     if (part := _PART.match(text, end)) and part[1].lower() in _PARTS:
+        if part[1].lower() == "third" and count != 1:  # An ordinal, as in "twenty-third"
+            return None
         return ratio(count or 1, _PARTS[part[1].lower()]), part.end()
     if count is None:
         return None
@@ -86,6 +88,8 @@ def _whole_at(site: Site, at: int, longest: int = _LONGEST) -> tuple[int, int] |
     text, words, ends = site.text, list[str](), list[int]()
     while len(words) < longest and (found := _NEXT_WORD.match(text, at)):
         word = _RESPELLED.get(found[1].lower(), found[1].lower())
+        if word == "once" and not words and site.conventions.language != "es" and not _is_counted(site, found.end()):
+            return None  # Eleven only in Spanish
         if not words and word in _ARTICLES:
             return _counted_by_article(site, found.end())
         is_scale = word not in _HUNDREDS and word in site.conventions.scales
