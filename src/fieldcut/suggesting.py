@@ -1,20 +1,19 @@
 """`suggest`: the rows most worth labelling next."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
-from fieldcut.arrays import owners
+from fieldcut.errors import FieldcutError
+from fieldcut.learners.choosing import choose
+from fieldcut.learning import learn
 from fieldcut.models.model import Model
 from fieldcut.preparing import Example, checked_examples, column_of, sample_rows
-from fieldcut.text.batch import Batch
-from fieldcut.text.features import features_of
-from fieldcut.text.index import Index
-from fieldcut.text.tokens import tokenise
 
-_POOL = 3000
-_COVERED = 0.2  # What is left of a feature's worth once a chosen row has it.
+_POOL_CHARACTERS = 400_000  # Of candidate rows. More finds slightly better rows, and each choice reads them all.
+_RECENT_EXAMPLES = 200  # Only so many are covered; by then the model's doubts say what is missing.
 
 
 def suggest(
@@ -26,21 +25,25 @@ def suggest(
     encoder: bool | str | os.PathLike[str] | None = None,
     seed: int = 0,
 ) -> list[int]:
-    """The indices of up to `n` rows that best cover what the examples do not, best first."""
-    column, rng = column_of(texts), np.random.default_rng(seed)
-    known = [example.text for example in checked_examples(examples)]
-    pool = {str(column[row]): row for row in rng.permutation(sample_rows(column, rng))[:_POOL].tolist()}
-    for text in known:
-        pool.pop(text, None)
-    tokens = tokenise(Batch.of([*pool, *known]))
-    rows = Index.of(features_of(tokens)[0])[1]
-    record, feature = np.divmod(np.unique(owners(tokens.offsets)[:, None] << 32 | rows), 1 << 32)
-    worth = np.sqrt(np.maximum(np.bincount(feature) - 1, 0))
-    worth *= _COVERED ** np.bincount(feature[record >= len(pool)], minlength=len(worth))
-    cost, chosen = np.sqrt(1 + np.diff(tokens.offsets)), []
-    for _ in range(min(n, len(pool))):
-        gain = (np.bincount(record, worth[feature], len(cost)) / cost)[: len(pool)]
-        gain[chosen] = -1
-        chosen.append(int(gain.argmax()))
-        worth[feature[record == chosen[-1]]] *= _COVERED
-    return np.array(list(pool.values()), np.int64)[chosen].tolist()
+    """The indices of up to `n` distinct rows of `texts`, the most useful first.
+
+    With no examples, they are the rows that best cover the text. With some, they are those that would teach the most
+    to `model`, which is learned here unless it is given.
+    """
+    if not all(isinstance(number, int | np.integer) and number >= 0 for number in (n, seed)):
+        raise FieldcutError(f"n is {n!r} and seed is {seed!r}. Give whole numbers, 0 or more.")
+    column, records, rng = column_of(texts), checked_examples(examples), np.random.default_rng(seed)
+    row_of = {str(column[row]): row for row in rng.permutation(sample_rows(column, rng)).tolist()}
+    for record in records:
+        row_of.pop(record.text, None)
+    pool = list(row_of)
+    pool = pool[: max(2 * n, int(np.searchsorted(np.cumsum(list(map(len, pool))), _POOL_CHARACTERS)))]
+    if not pool:
+        return []
+    uses = Counter(span.label for record in records for span in record.spans)
+    if uses and model is None:
+        model = learn(column, examples=records, encoder=encoder, seed=seed)
+    guesses, labels = (model.parse(pool).cuts, model.labels) if model else (None, ())
+    labelled = [record.text for record in records[-_RECENT_EXAMPLES:]]
+    chosen = choose(pool, n, labelled, guesses, np.array([uses[label] for label in labels], np.int64))
+    return [row_of[pool[index]] for index in chosen]

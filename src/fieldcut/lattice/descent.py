@@ -27,6 +27,7 @@ class Schedule(NamedTuple):
     own_cut: float  # How much a field learns about its own edges alone, beside what all fields learn together.
     transition_rate: float
     dense_rate: float = 0.0
+    margin: float = 0.0  # A handicap on each token's right field, so that every token of a long field learns something.
 
 
 class Descent:
@@ -84,6 +85,9 @@ def _descend(
             sum_rows(weights, kept[t], 1 / (1 - schedule.dropout), scores[t])
             for d in range(len(dense)):
                 _add(scores[t], vectors[first + t, d], dense[d])
+            for k in range(0, transitions.shape[1], LANES):
+                handicap = load(target, (first + t, INSIDE, k)) * schedule.margin
+                store(scores, (t, INSIDE, k), load(scores, (t, INSIDE, k)) - handicap)
         link(transitions, links)
         forward(scores, links, work, gradient)
         backward(links, work, gradient, counts)

@@ -8,9 +8,9 @@ import numpy as np
 
 from fieldcut.arrays import Doubles, Floats, Ints
 
-# The columns of the evidence about a span or a record.
-CONSTANT, LOG_ODDS, UNSEEN, CONTEXT, FOREIGN = range(5)
-EVIDENCE = 5
+# The columns of the evidence about a span or a record: one, its posterior, and how strange the record's words are.
+CONSTANT, LOG_ODDS, FOREIGN = range(3)
+EVIDENCE = 3
 
 
 class Calibration(NamedTuple):

@@ -8,7 +8,7 @@ from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward, span
 from fieldcut.lattice.linear import sum_rows
 from fieldcut.lattice.scores import GAP
 from fieldcut.lattice.viterbi import path_score, viterbi
-from fieldcut.models.calibration import CONSTANT, CONTEXT, EVIDENCE, FOREIGN, LOG_ODDS, UNSEEN
+from fieldcut.models.calibration import CONSTANT, EVIDENCE, FOREIGN, LOG_ODDS
 from fieldcut.text.characters import DIGIT, PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
 from fieldcut.text.features import FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, SIGHTS, describe, surround
@@ -55,7 +55,12 @@ def cut_batch(
         if weigh:
             log_chance = path_score(own, transitions, path, enters) - forward(own, links, work, own)
             backward(links, work, own, links[0, :0])
-            _weigh(tokens, found, own, log_chance, spans, first, stop, span_evidence, record_evidence[record])
+            foreign = _foreignness(tokens, found)
+            _note(record_evidence[record], np.exp(log_chance), foreign)
+            for s in range(first, stop):
+                _note(
+                    span_evidence[s], span_posterior(own, spans[STARTS, s], spans[ENDS, s], spans[FIELDS, s]), foreign
+                )
         _place(tokens, spans, first, stop, habit_keys, habit_votes, features)
     return offsets, spans, span_evidence, record_evidence
 
@@ -93,45 +98,20 @@ def _list_spans(path: Ints, enters: Bools, spans: Ints, count: int) -> int:
 
 
 @step
-def _weigh(
-    traits: Hashes,
-    found: Ints,
-    posteriors: Floats,
-    log_chance: float,
-    spans: Ints,
-    first: int,
-    stop: int,
-    each: Floats,
-    whole: Floats,
-) -> None:
-    """Write the evidence about a record and its spans. A foreign word is one of which no part was ever seen."""
+def _foreignness(traits: Hashes, found: Ints) -> float:
+    """Near 1 if no part of any word was ever seen, as in another script; near 0 if even half of them were."""
     words = foreign = 0
     for t in range(len(traits)):
         word = (traits[t, KIND] != DIGIT) & (traits[t, KIND] != PUNCTUATION)
         words += word
         foreign += word & (found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING] == 0)
-    whole[CONSTANT], whole[LOG_ODDS], whole[UNSEEN] = 1.0, _log_odds(np.exp(log_chance)), _unseen(found, 0, len(traits))
-    whole[CONTEXT], whole[FOREIGN] = np.log(1.0 + stop - first), (foreign / max(words, 1)) ** 4
-    for s in range(first, stop):
-        head, tail = spans[STARTS, s], spans[ENDS, s]
-        each[s, CONSTANT], each[s, LOG_ODDS] = 1.0, _log_odds(span_posterior(posteriors, head, tail, spans[FIELDS, s]))
-        each[s, UNSEEN], each[s, FOREIGN] = _unseen(found, head, tail), whole[FOREIGN]
-        each[s, CONTEXT] = max(log_chance / (stop - first), -3.0)
+    return (foreign / max(words, 1)) ** 4
 
 
 @step
-def _unseen(found: Ints, first: int, stop: int) -> float:
-    """The share of these tokens whose word the model does not know."""
-    count = 0
-    for t in range(first, stop):
-        count += found[t, OWN_WORD] == 0
-    return count / max(stop - first, 1)
-
-
-@step
-def _log_odds(chance: float) -> float:
+def _note(evidence: Floats, chance: float, foreign: float) -> None:
     chance = min(max(chance, _SURE), 1 - _SURE)
-    return float(np.log(chance / (1 - chance)))
+    evidence[CONSTANT], evidence[LOG_ODDS], evidence[FOREIGN] = 1.0, np.log(chance / (1 - chance)), foreign
 
 
 @step

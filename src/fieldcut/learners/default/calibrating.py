@@ -5,14 +5,14 @@ little of the text, and how it does on those corrects a calibration that suits m
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Bools, Doubles, Floats, Ints, Offsets
+from fieldcut.arrays import Bools, Doubles, Floats, Offsets
 from fieldcut.learners.default.corpus import Corpus
 from fieldcut.learners.lesson import Lesson
-from fieldcut.models.calibration import Calibration
+from fieldcut.models.calibration import CONSTANT, Calibration
 from fieldcut.models.fields import FieldCutter
 from fieldcut.records import Parsed, Record, trimmed
 from fieldcut.text.batch import Batch
@@ -21,57 +21,62 @@ _FOLDS = 4
 _ENOUGH_CHECKED = 150  # Held-out examples after which no further fold is run.
 _FOLD_TOKENS, _FOLD_EXAMPLES = 12_000, 2_000  # The most unlabelled tokens, and examples, that a fold learns from.
 
-# The usual weights of the evidence, and how far a domain's own may stray from them (a standard deviation).
-_SPAN_PRIOR = np.array([0.0, 0.6, 0.0, 0.0, -8.0]), np.array([0.6, 0.12, 0.4, 0.1, 0.5])
-_RECORD_PRIOR = np.array([0.0, 0.6, 0.0, 0.0, -8.0]), np.array([0.6, 0.12, 0.4, 0.1, 0.5])
-_FIELD_SPREAD = 0.5  # The same for one field's offset.
-_SCARCITY = 1.5  # A field with n examples starts this much, over √n, behind in log-odds.
-_HANDICAP = 0.0  # Log-odds that a fold loses by learning from less, over √n examples.
+
+class _Prior(NamedTuple):
+    """The weights of the evidence that suit most domains, and the standard deviation of one domain's own."""
+
+    mean: Doubles
+    spread: Doubles
+
+    def lowered(self, by: float) -> "_Prior":
+        return self._replace(mean=self.mean - by * np.eye(len(self.mean))[CONSTANT])
+
+
+_SPANS = _Prior(np.array([0.3, 0.55, -8.0]), np.array([0.5, 0.1, 0.5]))
+_RECORDS = _Prior(np.array([-0.3, 0.75, -8.0]), np.array([0.6, 0.1, 0.5]))
+_FIELD_SPREAD = 0.5
+# Learning from n examples costs this much, over √n, in log-odds: of a span, of a record, and of a field with n spans.
+_FEW_FOR_SPANS, _FEW_FOR_RECORDS, _FEW_FOR_FIELD = 3.0, 6.0, 1.0
 
 
 def calibrate(
-    cutter: FieldCutter,
-    lesson: Lesson,
-    corpus: Corpus,
-    cutter_of: Callable[[Corpus], FieldCutter],
-    rng: np.random.Generator,
-) -> FieldCutter:
-    """`cutter`, with its calibration fitted. `cutter_of` learns from a part of the corpus."""
-    named = [lesson.labels.index(span.label) for example in lesson.examples for span in example.spans]
-    scarcity = -_SCARCITY / np.sqrt(np.bincount(np.array(named, np.int64), minlength=corpus.fields) + 1)
-    span_prior = np.r_[_SPAN_PRIOR[0], scarcity], np.r_[_SPAN_PRIOR[1], np.full(corpus.fields, _FIELD_SPREAD)]
+    lesson: Lesson, corpus: Corpus, cutter_of: Callable[[Corpus], FieldCutter], rng: np.random.Generator
+) -> Calibration:
+    """The calibration for the cutter of the whole corpus. `cutter_of` learns one from a part of it."""
+    marked = [lesson.labels.index(span.label) for example in lesson.examples for span in example.spans]
+    scarcity = -_FEW_FOR_FIELD / np.sqrt(np.bincount(np.array(marked, np.int64), minlength=corpus.fields) + 1)
+    root = np.sqrt(max(corpus.examples / (1 + lesson.copies), 3))
+    spans, records = _SPANS.lowered(_FEW_FOR_SPANS / root), _RECORDS.lowered(_FEW_FOR_RECORDS / root)
+    spans = _Prior(np.r_[spans.mean, scarcity], np.r_[spans.spread, np.full(corpus.fields, _FIELD_SPREAD)])
     texts = np.arange(corpus.examples, corpus.records)
-    texts = texts[corpus.offsets[texts] < len(corpus.clamp) + _FOLD_TOKENS]
+    texts = texts[corpus.offsets[texts + 1] <= len(corpus.clamp) + _FOLD_TOKENS]
     folds, trials = _folds(lesson, corpus, rng), []
     for done, (learned, held_out) in enumerate(folds):
         lesson.progress("Calibrating", done / len(folds))
-        fold = cutter_of(corpus.part(np.r_[learned, texts]))
-        trials.append(_trial(fold, lesson.labels, [lesson.examples[i] for i in held_out.tolist()]))
-    spans, records = span_prior[0], _RECORD_PRIOR[0]
-    if trials:
-        span_evidence, fields, span_right, record_evidence, record_right = map(
-            np.concatenate, zip(*trials, strict=True)
-        )
-        spans = _logistic(np.hstack([span_evidence, np.eye(corpus.fields)[fields]]), span_right, *span_prior)
-        records = _logistic(record_evidence, record_right, *_RECORD_PRIOR)
-    return replace(cutter, calibration=Calibration.of(spans, records))
+        cutter = cutter_of(corpus.part(np.r_[learned, texts]))
+        trials.append(_trial(cutter, lesson.labels, [lesson.examples[i] for i in held_out.tolist()]))
+    if not trials:
+        return Calibration.of(spans.mean, records.mean)
+    found = [np.concatenate(column) for column in zip(*trials, strict=True)]
+    return Calibration.of(_logistic(found[0], found[1], spans), _logistic(found[2], found[3], records))
 
 
 def _folds(lesson: Lesson, corpus: Corpus, rng: np.random.Generator) -> list[tuple[Offsets, Offsets]]:
     """The examples that each fold learns from, and those that it is checked on. Copies go with their original."""
-    originals = corpus.examples // (1 + lesson.copies)
-    candidates, folds = rng.permutation(np.flatnonzero(corpus.complete[:originals])), []
-    parts = [part[:_ENOUGH_CHECKED] for part in np.array_split(candidates, _FOLDS) if 0 < len(part) < originals]
-    for held_out in parts[: -(-_ENOUGH_CHECKED // len(parts[0]))] if parts else ():
-        others = np.flatnonzero(~np.isin(np.arange(corpus.examples) % originals, held_out))
-        folds.append((np.sort(rng.permutation(others)[:_FOLD_EXAMPLES]), held_out))
+    originals, folds, checked = corpus.examples // (1 + lesson.copies), [], 0
+    for part in np.array_split(rng.permutation(np.flatnonzero(corpus.complete[:originals])), _FOLDS):
+        held_out = part[: _ENOUGH_CHECKED - checked]
+        if 0 < len(held_out) < originals:
+            others = np.flatnonzero(~np.isin(np.arange(corpus.examples) % originals, held_out))
+            folds.append((np.sort(rng.permutation(others)[:_FOLD_EXAMPLES]), held_out))
+            checked += len(held_out)
     return folds
 
 
 def _trial(
     cutter: FieldCutter, labels: tuple[str, ...], examples: Sequence[Record]
-) -> tuple[Floats, Ints, Bools, Floats, Bools]:
-    """Each predicted span's evidence, field and rightness; each record's evidence and rightness."""
+) -> tuple[Floats, Bools, Floats, Bools]:
+    """Each predicted span's evidence and field, and whether it is right; each record's evidence, and whether it is."""
     texts = [example.text for example in examples]
     cuts, span_evidence, record_evidence = cutter.weighed(Batch.of(texts))
     span_right, record_right = [], []
@@ -80,13 +85,14 @@ def _trial(
         offered = [trimmed(example.text, span) for span in found.spans]
         span_right += [span in wanted for span in offered]
         record_right.append(set(offered) == wanted)
-    return span_evidence, cuts.fields, np.array(span_right, np.bool_), record_evidence, np.array(record_right)
+    span_evidence = np.hstack([span_evidence, np.eye(len(labels), dtype=np.float32)[cuts.fields]])
+    return span_evidence, np.array(span_right, np.bool_), record_evidence, np.array(record_right)
 
 
-def _logistic(evidence: Floats, right: Bools, prior: Doubles, spread: Doubles) -> Doubles:
-    """The likeliest weights of a logistic regression under a Gaussian prior. Steps use a bound on the curvature."""
-    weights, curvature = prior.copy(), np.linalg.inv(evidence.T @ evidence / 4 + np.diag(spread**-2))
+def _logistic(evidence: Floats, right: Bools, prior: _Prior) -> Doubles:
+    """The likeliest weights of a logistic regression. Each step uses a bound on the curvature, and so gains."""
+    weights, flatness = prior.mean.copy(), np.linalg.inv(evidence.T @ evidence / 4 + np.diag(prior.spread**-2))
     for _ in range(100):
         errors = right - (1 + np.tanh(evidence @ weights / 2)) / 2
-        weights += curvature @ (evidence.T @ errors - (weights - prior) / spread**2)
+        weights += flatness @ (evidence.T @ errors - (weights - prior.mean) / prior.spread**2)
     return weights

@@ -12,7 +12,7 @@ from fieldcut.lattice.scores import Scores
 from fieldcut.learners.default.corpus import Corpus
 
 # The guide has little to learn from, so it hides half of its features and leans on vectors.
-_GUIDE = Schedule(rate=0.11, dropout=0.5, own_cut=1.1, transition_rate=0.25, dense_rate=0.1)
+_GUIDE = Schedule(rate=0.11, dropout=0.5, own_cut=1.1, transition_rate=0.25, dense_rate=0.1, margin=1.0)
 _STUDENT = Schedule(rate=0.14, dropout=0.29, own_cut=0.22, transition_rate=0.3)
 _PLAIN = Schedule(rate=0.2, dropout=0.35, own_cut=0.5, transition_rate=0.3)
 

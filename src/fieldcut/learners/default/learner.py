@@ -49,7 +49,8 @@ def learn_fields(lesson: Lesson, encoder: bool | str | os.PathLike[str] | None =
     def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
         return FieldCutter.of(fit(part, rng, progress), part.keys, part.rows, *habits)
 
-    return calibrate(cutter_of(corpus, partial(lesson.progress, "Learning")), lesson, corpus, cutter_of, rng)
+    cutter = cutter_of(corpus, partial(lesson.progress, "Learning"))
+    return replace(cutter, calibration=calibrate(lesson, corpus, cutter_of, rng))
 
 
 def fit(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Weights:

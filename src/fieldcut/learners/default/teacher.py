@@ -31,7 +31,10 @@ _FIRST_PASS = 2.5  # While only the guide has spoken, all the texts count as thi
 _GUIDE_ROWS = np.array([[0.74], [1.55], [1.55]], np.float32)
 _GUIDE_IN_EM, _GENERATIVE_IN_EM = 0.9, 0.85
 # The generative model's say in the end, from twenty examples. It falls slowly as examples give the guide more to go on.
-_GENERATIVE, _FALL = 0.68, 0.17
+_GENERATIVE, _FALL = 0.75, 0.17
+# It also falls with the share of tokens that are in fields, since one gap state explains other text badly.
+_COVERAGE = 0.2
+_INSIDE, _CUT = 0.74, 1.55
 _SOFTNESS = 0.75  # The product is overconfident, and the student learns more from its doubts.
 _UNSEEN_FIELD = 1.5  # How far a field with no example starts behind the guide's choice at each token.
 
@@ -39,7 +42,9 @@ _UNSEEN_FIELD = 1.5  # How far a field with no example starts behind the guide's
 def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has examples."""
     guide = _opened(corpus, fit_guide(corpus, rng))
-    guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(corpus)
+    guide = Scores(guide.tokens * np.array([[_INSIDE], [_CUT], [_CUT]], np.float32), guide.transitions) + seed_scores(
+        corpus
+    )
     model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], _ENCODED_WEIGHT)
 
     def estimated(scores: Scores, unlabelled: float) -> Scores:
@@ -52,7 +57,8 @@ def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], 
     for done in range(_PASSES):
         progress(done / _PASSES)
         generative = estimated(steer + _GENERATIVE_IN_EM * generative, _UNLABELLED)
-    return _SOFTNESS * (guide + _GENERATIVE * (20 / corpus.examples) ** _FALL * generative)
+    coverage = float(np.mean(corpus.clamp[:, INSIDE, corpus.fields] < 0))
+    return _SOFTNESS * (guide + _GENERATIVE * (20 / corpus.examples) ** _FALL * coverage**_COVERAGE * generative)
 
 
 def _opened(corpus: Corpus, guide: Scores) -> Scores:

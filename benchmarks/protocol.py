@@ -1,0 +1,69 @@
+"""The protocol for accuracy: which rows are examples, which are unlabelled, and how a run is scored and shared out."""
+
+import argparse
+import os
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from multiprocessing import get_context
+
+import numpy as np
+from common import as_dicts, read, reference, texts_of
+
+import fieldcut
+from fieldcut.text.encoder import Encoder
+
+DRAWS = range(5)
+read = cache(read)
+
+warnings.simplefilter("ignore", fieldcut.FieldcutWarning)  # Random draws often have too few examples of a field.
+# Draws share most of their text, so each record is encoded once.
+Encoder.named, Encoder.encode = staticmethod(cache(Encoder.named)), cache(Encoder.encode)
+
+
+def arguments(description, **switches):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--split", default="test", choices=("dev", "test"), help="tune on dev, report on test")
+    for name, meaning in switches.items():
+        parser.add_argument(f"--{name}", action="store_true", help=meaning)
+    return parser.parse_args()
+
+
+def drawn(name, size, draw):
+    """The examples of one draw; all of `train` if `size` is None."""
+    train = read(f"{name}/train")
+    return train if size is None else reference.draw(train, size, draw)
+
+
+def unlabelled(name, examples=()):
+    """The rest of `train` without its spans, and the set's unlabelled file."""
+    taken = set(map(id, examples))
+    return texts_of([r for r in read(f"{name}/train") if id(r) not in taken] + read(f"{name}/unlabeled"))
+
+
+def learned(name, examples, **options):
+    return fieldcut.learn(unlabelled(name, examples), examples=examples, **options)
+
+
+def scored(model, name, split, mapped=False):
+    """The reference scorer's figures for `model`."""
+    gold = read(f"{name}/{split}")
+    found = as_dicts(model.parse(texts_of(gold), confidence=False, threads=1))
+    return reference.score(gold, reference.map_states(gold, found) if mapped else found)
+
+
+def mean_over_draws(run, *arguments):
+    return np.mean([run(*arguments, draw) for draw in DRAWS], axis=0).tolist()
+
+
+def for_each(function, names, *arguments):
+    """`function(name, *arguments)` for each name, shared among the cores."""
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        jobs = {name: pool.submit(function, name, *arguments) for name in reversed(names)}  # The slowest are last.
+        return [jobs[name].result() for name in names]
+
+
+def with_mean(figures):
+    """The six sets' figures and their mean, and then any others."""
+    return [*figures[:6], float(np.mean(figures[:6])), *figures[6:]]
