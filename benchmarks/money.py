@@ -17,7 +17,7 @@ from common import print_table, read, reference, seconds, texts_of
 from score_money import score_money
 
 import fieldcut
-from fieldcut.values.settling import shapes_seen
+from fieldcut.values import plain, settling, words
 
 # Each set, the model that parses it, and the score that it must reach.
 SETS = {
@@ -28,7 +28,7 @@ SETS = {
     "money/prices": ("price", 98),
     "money/traps": ("money", 100),
 }
-NEWS_RECORDS = 20_000
+CACHES = (settling.shapes_seen, plain._symbol, words.may_open_a_number, words._whole)
 PRICE_STRINGS = 1_000_000
 
 SPACY = """
@@ -65,6 +65,15 @@ def accuracy():
     print_table(["Set", "Whole", "Even records", "Odd records", "Floor"], rows)
 
 
+def false_finds():
+    """How often `money` finds something in text that is full of numbers, and has next to no money."""
+    rows = []
+    for name in ("grobid", "addresses", "ingredients", "bookings"):
+        parsed = fieldcut.load("money").parse(texts_of(read(f"{name}/test")))
+        rows.append([f"{name}/test", len(parsed), 100 * sum(bool(record.spans) for record in parsed) / len(parsed)])
+    print_table(["Text without money", "Records", "With a find, %"], rows)
+
+
 def with_new_digits(texts, count):
     """`count` texts like these, with their digits redrawn so that few are the same. Leading digits stay above zero."""
     rng = random.Random(0)
@@ -80,20 +89,17 @@ def speed(spacy_python):
     from price_parser import Price
 
     def afresh(model, texts):
-        shapes_seen.cache_clear()  # No run gains from the one before.
+        for cache in CACHES:  # No run gains from the one before.
+            cache.cache_clear()
         model.parse(texts, threads=1)
 
     money, price = fieldcut.load("money"), fieldcut.load("price")
     news = texts_of(read("money/news"))
-    many_news = with_new_digits(news, NEWS_RECORDS)
-    many, once = (len(texts) / seconds(partial(afresh, money, texts)) for texts in (many_news, news))
+    cold = len(news) / seconds(partial(afresh, money, news), repeats=10)
     run = subprocess.run([spacy_python, "-c", SPACY], input=json.dumps(news), capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
-    rows = [
-        [f"news, {len(many_news):,} with new digits", "spaCy, entities only", many, float(run.stdout), 100],
-        [f"news, the {len(news)} alone", "spaCy, entities only", once, float(run.stdout), 100],
-    ]
+    rows = [[f"news, {len(news)} paragraphs read once", "spaCy, entities only", cold, float(run.stdout), 100]]
 
     prices = with_new_digits(texts_of(read("money/prices")), PRICE_STRINGS)
     ours = len(prices) / seconds(partial(afresh, price, prices), repeats=2)
@@ -115,5 +121,6 @@ if __name__ == "__main__":
     args = parser.parse_args()
     if "accuracy" in args.parts:
         accuracy()
+        false_finds()
     if "speed" in args.parts:
         speed(args.spacy)

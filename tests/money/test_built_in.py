@@ -35,6 +35,9 @@ def price():
         ("Deposit: 600, 3 bedrooms", {"600": "600"}),
         ("Ring 020 7946 0018 before 6 pm on 4/11.", {}),
         ("The puppy weighs 12 pounds and ran 5 km.", {}),
+        ("J. Chem. Phys. 112, 4415 (2000).", {}),
+        ("1 1/2 cups of flour, 3 eggs", {}),
+        ("Bathrooms: 2+\n1200 sq ft", {}),
         ("TOP 40 hits reached 3 million listeners", {}),
     ],
 )

@@ -79,6 +79,9 @@ def test_an_amount_is_read_whole(amounts, text, amount, currency):
         ("2億[3000万円]です", "2億3000万円"),
         ("für 14 [200 EUR]", "14 200 EUR"),
         ("[£4] 300 people came", "£4"),
+        ("PA [19124$850] a month", "$850"),
+        ("[2\n$1,200]", "$1,200"),
+        ("Flat [B\n$750]", "$750"),
         ("[4 £9] tickets", "£9"),
         ("it's [$9]", "$9"),
         ("send us [$9]", "$9"),
@@ -102,7 +105,19 @@ def test_the_reader_settles_the_edges_of_a_span(amounts, marked, written):
     assert [text for text, _ in amounts(marked)] == [written]
 
 
-@pytest.mark.parametrize("marked", ["the [27.1]km road", "due [15]/03/2024", "due 15/03/[2024]", "at [9]:45", "[one]"])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "the [27.1]km road",
+        "due [15]/03/2024",
+        "due 15/03/[2024]",
+        "at [9]:45",
+        "[1]st",
+        "[one half]",
+        "[0042]",
+        "[one]",
+    ],
+)
 def test_a_bare_number_that_is_plainly_something_else_is_dropped(amounts, marked):
     assert amounts(marked) == []
 
@@ -164,6 +179,7 @@ def test_what_cannot_really_be_read_is_null(amounts, marked):
         ("1,250 €", None, "1250", True),
         ("[1,689 €]/l", None, "1.689", False),
         ("[$12 500] reward", None, "12500", True),
+        ("[$2.000] and a fee of $9.50", None, "2000", False),
         ("$3.499", None, "3.499", True),
         ("$12.990", None, "12990", True),
         ("€0,125", None, "0.125", False),

@@ -12,6 +12,7 @@ MIXES = {
     "money": {
         ("medley", "en"): 40,
         ("uncued", "en"): 14,
+        ("clutter", "en"): 22,
         ("news", "en"): 11,
         ("chat", "en"): 11,
         ("listing", "en"): 4,

@@ -18,7 +18,7 @@ from fieldcut.values.lexicon import LEXICON_FILE
 from fieldcut.values.schema import Schema
 
 # More records show each rare currency more often, and take longer to learn from.
-RECORDS = {"money": 150_000, "price": 50_000}
+RECORDS = {"money": 180_000, "price": 50_000}
 # What each model's features may take. More are a little more accurate, and slower to load. Both must fit in 2 MB.
 FEATURE_BYTES = {"money": 600_000, "price": 250_000}
 

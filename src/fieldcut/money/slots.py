@@ -10,7 +10,8 @@ OPEN, CLOSE = "⟦", "⟧"  # They enclose each amount.
 
 _TO = {"en": (" to ", " to ", " and ", " or "), "de": (" bis ",), "fr": (" à ", " et "), "es": (" a ", " y ")}
 _UNSPACED = "かきくのはをにでと家店駅料品価格月本中、。"
-_SCRIPTS = ("абвгдеиклмнопрстуя", "ابتدرسعفلمنهوي", "αβγδεικλμνοπρστ", "가나다는을이에서", _UNSPACED)
+_MARKS = "+*=~_#&@^/\\!?()[]\"'-–—•·°×±§†→★✓⁄™"
+_SCRIPTS = ("абвгдеиклмнопрстуя", "ابتدرسعفلمنهوي", "αβγδεικλμνοπρστ", "가나다는을이에서제권호년대회", _UNSPACED)
 
 
 def _marked(write: Callable[[Dice], str]) -> Callable[[Dice], str]:
@@ -69,6 +70,8 @@ SLOTS: Mapping[str, Callable[[Dice], str]] = {
     "Nonce": lambda d: d.nonce().title(),
     "CAPS": Dice.capitals,
     "Letter": lambda d: d.pick(string.ascii_uppercase),
+    "mark": lambda d: d.pick(_MARKS),
+    "newline": lambda _: "\n",
     "script": lambda d: d.letters(d.pick(_SCRIPTS), 2, 8),
     "unspaced": lambda d: d.letters(_UNSPACED, 0, 5),
 }

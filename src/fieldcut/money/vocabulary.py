@@ -11,7 +11,7 @@ from fieldcut.money.cldr import countries, head_of, names_of, spellings, written
 from fieldcut.values.lexicon import form_of, listed
 
 _COMMON_NAMES = {
-    "en": "dollars,dollars,dollars,dollar,bucks,bucks,euros,euro,pounds,quid,yen,yuan,rupees,pesos,US dollars,francs",
+    "en": "dollars,dollars,dollars,dollar,bucks,bucks,euros,euro,pounds,quid,yen,yuan,rupees,pesos,US dollars,francs,won",
     "de": "Euro,Euro,Euro,Dollar,Dollar,US-Dollar,Franken,Pfund,Yen,Mark,Yuan,Kronen",
     "fr": "euros,euros,euro,dollars,dollars,dollar,francs,livres,yens,yuans,dollars américains",
     "es": "euros,euros,euro,dólares,dólares,dolares,dólar,pesos,libras,yenes,francos",
@@ -61,7 +61,7 @@ def vocabulary(language: str) -> Vocabulary:
     )
     return Vocabulary(
         common_names=_COMMON_NAMES[language].split(","),
-        nouns=nouns + (["roubles", "kroner", "renminbi", "sterling"] if language == "en" else []),
+        nouns=nouns + (["roubles", "kroner", "renminbi", "sterling", "reais", "soums"] if language == "en" else []),
         full_names=names,
         nationalities=sorted({name.rpartition(" ")[0] for name in names} - {""}),
         minor=_MINOR[language].split(","),

@@ -7,7 +7,8 @@ from fieldcut.values.lexicon import Unit, lexicon, matches
 from fieldcut.values.site import Site
 
 _WORD_ENDING = re.compile(r"[\d'’.][a-z]+ ")  # "it's $5" and "2br $900" are not in Singapore and Brazil.
-_TWICE = re.compile(r"(\D{1,3})[\d.,]{1,20}\s\1(?! ?\d)")  # "9,99 €14,99 €", which has lost its markup
+_TWICE = re.compile(r"(\D{1,3})[\d.,]{1,20}\s?\1(?! ?\d)")  # "9,99 €14,99 €", which has lost its markup
+_TWO_DIGITS = re.compile(r"\d\d?(?![.,]?\d)")
 _UNSEEN_SYMBOL = "\u00a0\u200b"  # How CLDR writes the escudo
 _LONGEST_LEAD = 24  # Characters of a symbol or name that leads a number, with the gap after it
 
@@ -29,8 +30,7 @@ def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
     if "" in site.conventions.symbols and text.startswith(_UNSEEN_SYMBOL, at):
         return Unit("", site.conventions.symbols[""], 0, False), at + len(_UNSEEN_SYMBOL)
     for unit, start, end in matches(lexicon().after, text, at):
-        leads_the_next = " " in text[at:end] and text[end : end + 1].isdecimal()  # "3 $5 vouchers"
-        leads_the_next = leads_the_next and not _TWICE.match(text, start)
+        leads_the_next = text[end : end + 1].isdecimal() and _leads_the_next(text, at, start, end)
         parts_the_cents = unit.form == "€" and site.start < at and site.end == end + 2  # "12 €50"
         if (parts_the_cents or not leads_the_next) and _is_meant(site, unit, start, end, text[at:start]):
             ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end
@@ -46,12 +46,19 @@ def codes_of(unit: Unit, conventions: Conventions) -> tuple[str, ...]:
     return tuple(code for code in codes if code in conventions.tender) or codes
 
 
+def _leads_the_next(text: str, at: int, start: int, end: int) -> bool:
+    """Whether a symbol that touches the digits after it is theirs, as in "3 $5 vouchers" but not in "4€90"."""
+    return not _TWICE.match(text, start) and (start > at or not _TWO_DIGITS.match(text, end))
+
+
 def _is_meant(site: Site, unit: Unit, start: int, end: int, gap: str) -> bool:
     """Whether a form that could be something else is a currency here, `gap` away from its number."""
     if not unit.weak and " " not in unit.form:
         return True
     written = site.text[start:end]
     inside = start < site.end and site.start < end
+    if "\n" in written and "$" in written:  # "Studio B", then "$750"
+        return False
     if " " in written and ("$" in written or "£" in written):  # "send us $5", "A $5 bill"
         letters = written.strip("$£ ")
         begins = start + written.index(letters)

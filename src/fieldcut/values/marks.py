@@ -37,7 +37,7 @@ def _is_decimal(
 ) -> tuple[bool, bool]:
     """Whether the one mark of a numeral such as "1,250" is its decimal mark, and whether that is in doubt.
 
-    The first evidence stands: the locale, a price of fuel, the currency, the record, the scale word, habit.
+    The first evidence stands: the locale, a price of fuel, the currency, three zeros, the record, the scale word, habit.
     """
     mark = {"．": ".", "，": ","}.get(mark, mark)
     if site.conventions.decimal:
@@ -48,11 +48,14 @@ def _is_decimal(
     home = known.decimals.get(currencies[0], "") if currencies else ""
     if home and mark != home and not (quantity.scale and mark == "."):
         return False, False
+    has_thousandths = bool(currencies) and currencies[0] in known.thousandths
+    if money and numeral.endswith("000") and not has_thousandths and not quantity.scale:  # Nobody pads a price so.
+        return False, False
     if shown := decimal_mark_near(site.text, quantity.start):
         return mark == shown, False
     if quantity.scale:
         return mark == (quantity.scale.decimal or "."), home != (quantity.scale.decimal or ".")
-    if currencies and currencies[0] in known.thousandths:
+    if has_thousandths:
         return True, home != mark
     # Prices rarely have three decimals, and those that do, as of fuel or shares, are not padded with a zero.
     return mark == "." and (not money or (home == "." and not numeral.endswith("0"))), True

@@ -26,7 +26,10 @@ _OPENS_A_RANGE = re.compile(r"\b(?:between|zwischen|entre|de)\s\Z", re.IGNORECAS
 _PART_OF_MORE = re.compile(r"[-/:.#\w]")
 _ENDS_A_CLAUSE = re.compile(r"[.,;)]?(?:\s*\Z|/[a-z]| (?:per|each|an?)\b)|[.,;)]\s")
 _ROUND_THOUSANDS = re.compile(r"\d[,. ]000(?![.,]?\d)")
-_IN_A_DATE = re.compile(r"\d{1,4}([-/])\d\d?\1\d\d(?:\d\d)?\b|(?<=[-/]\d\d[-/])\d|\d\d?:\d\d\b|(?<=\d:)\d\d\b")
+_NO_AMOUNT = re.compile(
+    r"\d{1,4}([-/])\d\d?\1\d\d(?:\d\d)?\b|(?<=[-/]\d\d[-/])\d|\d\d?:\d\d\b|(?<=\d:)\d\d\b"  # A date or a time
+    r"|\d+(?:st|nd|rd|th)\b|(?:\d )?\d⁄|(?<=⁄)\d|0\d{3}"  # An ordinal, a fraction or a serial number
+)
 _RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
 
 Found = tuple[list[Amount], list[int]]  # A text's amounts, and for each the index of the span that found it
@@ -112,7 +115,8 @@ def _is_not_money(text: str, bare: Amount, following: Amount | None) -> bool:
     written = text[bare.start : bare.end]
     if written.isalpha():
         return not bare.power and not _FREE.fullmatch(written)
-    if MEASURE.match(text, bare.end) or _IN_A_DATE.match(text, bare.start):
+    is_a_part = written[0].isalpha() and bare.value and bare.value != int(bare.value)  # "one half"
+    if is_a_part or MEASURE.match(text, bare.end) or _NO_AMOUNT.match(text, bare.start):
         return True
     counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
     return bool(counts) and written.isdecimal() and len(written) <= 2
