@@ -82,6 +82,7 @@ def test_an_amount_is_read_whole(amounts, text, amount, currency):
         ("PA [19124$850] a month", "$850"),
         ("[2\n$1,200]", "$1,200"),
         ("Flat [B\n$750]", "$750"),
+        ("[3만] 5천원", "3만 5천원"),
         ("[4 £9] tickets", "£9"),
         ("it's [$9]", "$9"),
         ("send us [$9]", "$9"),

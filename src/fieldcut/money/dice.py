@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from num2words import num2words
 
-from fieldcut.money.cldr import countries
 from fieldcut.money.vocabulary import vocabulary
+from fieldcut.values.lexicon import lexicon
 
 T = TypeVar("T")
 
@@ -86,9 +86,9 @@ class Dice:
         return "".join(syllables) + self.pick(("ck", "s", "s", "ed", "ing", "n", "r", "t", "es", "ion", "al", "y"))
 
     def capitals(self) -> str:
-        """Two to four capitals that are no currency's code."""
+        """Two to four capitals that are no currency's code or symbol."""
         letters = self.letters(string.ascii_uppercase, 2, 4)
-        return self.capitals() if letters in countries() else letters
+        return self.capitals() if letters.lower() in lexicon().after else letters
 
     def letters(self, alphabet: str, fewest: int, most: int) -> str:
         return "".join(self.rng.choices(alphabet, k=self.between(fewest, most)))

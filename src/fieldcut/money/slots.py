@@ -11,7 +11,7 @@ OPEN, CLOSE = "⟦", "⟧"  # They enclose each amount.
 _TO = {"en": (" to ", " to ", " and ", " or "), "de": (" bis ",), "fr": (" à ", " et "), "es": (" a ", " y ")}
 _UNSPACED = "かきくのはをにでと家店駅料品価格月本中、。"
 _MARKS = "+*=~_#&@^/\\!?()[]\"'-–—•·°×±§†→★✓⁄™"
-_SCRIPTS = ("абвгдеиклмнопрстуя", "ابتدرسعفلمنهوي", "αβγδεικλμνοπρστ", "가나다는을이에서제권호년대회", _UNSPACED)
+_SCRIPTS = ("абвгдеиклмнопрстуя", "ابتدرسعفلمنهوي", "αβγδεικλμνοπρστ", "가나다는을이에서제권호년", _UNSPACED)
 
 
 def _marked(write: Callable[[Dice], str]) -> Callable[[Dice], str]:
@@ -30,6 +30,11 @@ def _range(dice: Dice) -> str:
 def _negative(dice: Dice) -> str:
     symbol, number = dice.pick(styles.COMMON_SYMBOLS), dice.number()
     return dice.pick("-−") + styles.with_symbol(dice, number, symbol) if dice.chance(0.7) else f"{symbol}-{number}"
+
+
+def _glyph(dice: Dice) -> str:
+    """A Chinese character or a Korean syllable. Any one of them is most unlikely to be a currency."""
+    return chr(dice.between(*dice.pick(((0x4E00, 0x9FFF), (0xAC00, 0xD7A3)))))
 
 
 SLOTS: Mapping[str, Callable[[Dice], str]] = {
@@ -73,5 +78,6 @@ SLOTS: Mapping[str, Callable[[Dice], str]] = {
     "mark": lambda d: d.pick(_MARKS),
     "newline": lambda _: "\n",
     "script": lambda d: d.letters(d.pick(_SCRIPTS), 2, 8),
+    "glyph": _glyph,
     "unspaced": lambda d: d.letters(_UNSPACED, 0, 5),
 }

@@ -24,7 +24,7 @@ _FRACTIONS = {
 def money(dice: Dice) -> str:
     """An amount with its currency, in any style."""
     styles = (in_figures, in_millions, named, in_words, with_minor_units, with_weak_symbol, unusual)
-    return dice.rng.choices(styles, (33, 20, 22, 10, 7, 4, 4))[0](dice)
+    return dice.rng.choices(styles, (32, 19, 21, 10, 7, 5, 6))[0](dice)
 
 
 def in_figures(dice: Dice) -> str:
@@ -126,9 +126,15 @@ def in_any_locale(dice: Dice) -> str:
 
 def in_myriads(dice: Dice) -> str:
     """Like "1億2000万円"."""
-    scale = dice.pick(("", "", "万", "万", "億", "亿", "千", "만", f"億{dice.size(4)}万", f"万{dice.size(4)}"))
+    scale = dice.pick(
+        ("", "", "万", "万", "億", "亿", "千", "만", f"億{dice.size(4)}万", f"万{dice.size(4)}", "만 5천")
+    )
     figure = f"{dice.size(4):,}{scale}"
-    return dice.pick("¥￥") + figure if dice.chance(0.2) else figure + dice.pick(("円", "円", "元", "원", "美元"))
+    return (
+        dice.pick("¥￥") + figure
+        if dice.chance(0.2)
+        else figure + dice.pick(("円", "円", "元", "원", "원", "美元", "ドル", "欧元"))
+    )
 
 
 def with_symbol(dice: Dice, figure: str, symbol: str, after: float | None = None) -> str:

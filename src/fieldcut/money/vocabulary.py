@@ -11,7 +11,8 @@ from fieldcut.money.cldr import countries, head_of, names_of, spellings, written
 from fieldcut.values.lexicon import form_of, listed
 
 _COMMON_NAMES = {
-    "en": "dollars,dollars,dollars,dollar,bucks,bucks,euros,euro,pounds,quid,yen,yuan,rupees,pesos,US dollars,francs,won",
+    "en": "dollars,dollars,dollars,dollar,bucks,bucks,euros,euro,pounds,quid,yen,yuan,rupees,pesos,"
+    "US dollars,francs,won",
     "de": "Euro,Euro,Euro,Dollar,Dollar,US-Dollar,Franken,Pfund,Yen,Mark,Yuan,Kronen",
     "fr": "euros,euros,euro,dollars,dollars,dollar,francs,livres,yens,yuans,dollars américains",
     "es": "euros,euros,euro,dólares,dólares,dolares,dólar,pesos,libras,yenes,francos",

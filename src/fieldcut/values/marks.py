@@ -37,7 +37,7 @@ def _is_decimal(
 ) -> tuple[bool, bool]:
     """Whether the one mark of a numeral such as "1,250" is its decimal mark, and whether that is in doubt.
 
-    The first evidence stands: the locale, a price of fuel, the currency, three zeros, the record, the scale word, habit.
+    The first evidence stands: the locale, a price of fuel, the currency, zeros, the record, the scale word, habit.
     """
     mark = {"．": ".", "，": ","}.get(mark, mark)
     if site.conventions.decimal:

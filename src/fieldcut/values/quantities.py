@@ -19,6 +19,7 @@ _NEXT_TERM = re.compile(r"(?P<joiner>,? (?:and|und|et|y) )|,? |-|", re.IGNORECAS
 # What leaves a numeral open: "1e5" may be a power or a part number, "12,5XX" is masked, and "1O0" is mistyped.
 _SPOILER = re.compile(r"[eE][-+]?\d+|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
 _SHARE = re.compile(r"(?<![\d/.,])(?:(\d{1,3})[ -])?(\d/\d)(?: of an?)?(?=[ -](?:[mb]|tr)illion\b)")
+_KOREAN_TERM = re.compile(r" [\d,]+ ?[백천만억원]")  # Korean puts a space after each myriad.
 _ONE_OF = re.compile(r"(?:thousand|[mb]illion|trillion|tausend|mille|mil|mill[oó]n|lakh|crore|dozen)\b", re.IGNORECASE)
 _LAST_WORD = re.compile(r"\b(couple of|[^\W\d_]+)[ -]\Z")
 _VAGUE = frozenset(
@@ -170,7 +171,8 @@ def _take_term(site: Site, quantity: Quantity) -> bool:
     """Add the figure that follows a scale word, if it is the rest of the same number."""
     joint = _NEXT_TERM.match(site.text, quantity.end)
     in_words = not isinstance(quantity.terms[0][0], str)
-    if not joint or not (in_words or not joint[0] or (joint.end() < site.end and joint[0] != "-")):
+    runs_on = not joint or not joint[0] or _KOREAN_TERM.match(site.text, quantity.end)
+    if not joint or not (in_words or runs_on or (joint.end() < site.end and joint[0] != "-")):
         return False
     figure = figure_at(site, joint.end()) or (_implied_one(site.text, joint.end()) if in_words else None)
     if not figure or (in_words and isinstance(figure.value, str)):
