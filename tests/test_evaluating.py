@@ -46,3 +46,12 @@ def test_each_record_is_scored_by_a_model_that_never_saw_it(monkeypatch, folds, 
 def test_impossible_splits_are_refused(gold, folds, message):
     with pytest.raises(FieldcutError, match=message):
         fieldcut.cross_validate(gold, folds=folds)
+
+
+def test_a_fold_may_lack_a_field_that_is_typed_or_generated():
+    gold = [*GOLD[:2], "[x](left) [1998](year)"]
+    options = {"types": {"year": "year"}, "one": "year", "augment": 1, "generators": {"year": lambda _: "2001"}}
+    with pytest.warns(FieldcutWarning):
+        assert fieldcut.cross_validate(gold, folds=None, method="hmm", **options).fields["year"].recall == 0
+    with pytest.warns(FieldcutWarning), pytest.raises(FieldcutError, match="no field 'yaer'"):
+        fieldcut.cross_validate(gold, folds=None, types={"yaer": "year"})

@@ -2,7 +2,7 @@
 
 import random
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +25,7 @@ def evaluate(model: Model, gold: Iterable[Example], *, map: bool = False) -> Eva
     if map:
         mapping = many_to_one(records, predicted)
         return replace(score(records, [mapped(record, mapping) for record in predicted]), mapping=mapping)
-    names = {span.label for record in records for span in record.spans}
+    names = _labels(records)
     if names and names.isdisjoint(model.labels):
         warnings.warn(
             "The model and the gold records have no field name in common. Use --map (map=True) to match them up.",
@@ -61,10 +61,26 @@ def cross_validate(
         kept = [record for row, record in enumerate(records) if row not in held_out]
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Fewer than|The labels", FieldcutWarning)  # Said once, above.
-            model = learn(unlabelled, examples=kept + extra, seed=seed, **options)
+            lacking = _labels(records) - _labels(kept + extra)
+            model = learn(unlabelled, examples=kept + extra, seed=seed, **_without(lacking, options))
         parsed = model.parse([records[row].text for row in held_out], confidence=False)
         predicted.update(zip(held_out, parsed, strict=True))
     return score(records, [predicted[row] for row in range(len(records))])
+
+
+def _labels(records: Iterable[Record]) -> set[str]:
+    return {span.label for record in records for span in record.spans}
+
+
+def _without(labels: set[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    """`options`, less what they say of `labels`, which a fold has no example of and so cannot type or generate."""
+    kept = dict(options)
+    for name in ("types", "generators"):
+        if isinstance(kept.get(name), Mapping):
+            kept[name] = {label: value for label, value in kept[name].items() if label not in labels}
+    if one := kept.get("one"):
+        kept["one"] = [label for label in ([one] if isinstance(one, str) else one) if label not in labels]
+    return kept
 
 
 def _folds(records: int, folds: int, seed: int) -> Sequence[set[int]]:
