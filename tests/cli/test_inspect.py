@@ -12,7 +12,7 @@ def test_inspect_shows_each_fields_words_and_successor(run, model):
     assert "Leeds" in lines["town"] and "Leeds" not in lines["item"]
 
 
-def test_rename_merges_in_place_or_into_another_file(run, model):
+def test_a_rename_may_be_in_place_and_a_merge_goes_where_it_is_told(run, model):
     assert run("inspect stock.fieldcut --rename item=lot town=lot -o merged.fieldcut --html page.html").code == 0
     assert fieldcut.load("merged.fieldcut").parse("wool coat; York (1971)").spans[0].text == "wool coat; York"
     assert ">lot<" in Path("page.html").read_text(encoding="utf-8")
@@ -31,6 +31,7 @@ def test_an_html_output_is_the_page(run, model):
         "inspect stock.fieldcut --html stock.fieldcut",
         "inspect stock.fieldcut --rename price=cost",
         "inspect stock.fieldcut --rename item=a item=b",
+        "inspect stock.fieldcut --rename item=town",
         "inspect stock.fieldcut -o stock.txt",
         "parse stock.fieldcut stock.txt --report stock.fieldcut",
         "parse stock.fieldcut stock.txt --report stock.txt",

@@ -25,7 +25,10 @@ def configure(parser: ArgumentParser) -> None:
         help="give a field a new name; fields given one name are merged",
     )
     parser.add_argument(
-        "-o", "--output", metavar="OUT", help="where the renamed model goes (default: over MODEL), or an .html page"
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="where the renamed model goes (default: over MODEL, unless fields merge), or an .html page",
     )
     parser.add_argument("--html", metavar="PAGE", help="also write the report as one self-contained page")
 
@@ -41,7 +44,10 @@ def run(args: Namespace) -> None:
         raise FieldcutError(f"{target}: with no --rename, the only output is the page. End its name with .html.")
     if len(names) < len(set(args.rename)):
         raise FieldcutError("--rename gives one field two names. Give each field one.")
-    model = fieldcut.load(args.model).rename(names)
+    given = fieldcut.load(args.model)
+    model = given.rename(names)
+    if len(set(model.labels)) < len(set(given.labels)) and (is_page or args.output is None):
+        raise FieldcutError(f"{args.model}: merging fields cannot be undone. Say where the new model goes with -o.")
     report = fieldcut.inspect(model)
     for page in pages:
         with replacing(page) as file:
