@@ -1,9 +1,12 @@
 import csv
 import json
+import queue
+import webbrowser
 
 from labelling_driver import Command, Person, saved
 
 import fieldcut
+from fieldcut.web.browser import browsing
 
 
 def test_a_file_is_labelled_corrected_resumed_and_exported(new_tab, texts, answers, stock, tmp_path):
@@ -99,6 +102,15 @@ def test_everything_can_be_done_by_keyboard_and_edges_by_mouse(new_tab, tmp_path
         assert person.page.inner_text("#row-number") == "No rows left"
         person.press("b", "Escape", "t", "Enter")
         assert person.text != first and list(saved(answers)) == [first]
+
+
+def test_the_browser_reaches_the_page_without_being_given_the_token(browser, texts, tmp_path, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    with Command(texts) as command, browsing(command.address, tmp_path), browser.new_page() as page:
+        argument = opened.get()
+        assert command.address.split("/")[-2] not in argument and Person(page, argument).text
+    assert not list(tmp_path.glob(".fieldcut-*"))
 
 
 def test_markup_in_a_record_or_a_name_is_shown_as_text(new_tab, tmp_path):

@@ -33,6 +33,15 @@ def test_each_distinct_row_that_fits_the_page_is_offered_once(session, stock):
     assert sorted(row["text"] for row in offered[:-1]) == sorted(stock)
 
 
+def test_a_skip_outlives_the_command(session, stock):
+    *skipped, last = stock
+    for text in skipped:
+        session.next_row(skip=text)
+    again = Session(learning_job(session.source), session.answers)
+    again.relearner.stop()
+    assert [again.next_row()["text"], again.next_row(skip=last)] == [last, None]
+
+
 def test_the_next_row_is_the_one_that_suggest_picks(session, stock, monkeypatch):
     first, *_, last = stock
     monkeypatch.setattr(fieldcut, "suggest", lambda texts, *_, **__: [texts.index(last)])

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import threading
 import warnings
-import webbrowser
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
 from fieldcut.cli import options
 from fieldcut.cli.terminal import say
+from fieldcut.cli.values import names
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 
 EXAMPLE = "fieldcut label refs.txt"
@@ -26,7 +26,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--examples", metavar="FILE", action="append", default=[], help="examples to copy into the answers; repeatable"
     )
-    parser.add_argument("--field-columns", metavar="A,B", help="the columns of TEXTS that hold filled-in fields")
+    parser.add_argument(
+        "--field-columns", metavar="A,B", type=names, help="the columns of TEXTS that hold filled-in fields"
+    )
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
     parser.add_argument("--port", metavar="N", type=int, help="the port on 127.0.0.1 (default: a free one)")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
@@ -36,30 +38,31 @@ def run(args: Namespace) -> None:
     from fieldcut.formats.files import open_source, read_examples
     from fieldcut.jobs import learning_job
     from fieldcut.web.answers import AnswersFile
+    from fieldcut.web.browser import browsing
     from fieldcut.web.server import serve
     from fieldcut.web.session import Session
 
     answers = AnswersFile(_answers_path(args))
     source = open_source(args.texts, options.reading(args))
-    columns = None if args.field_columns is None else [name for name in args.field_columns.split(",") if name.strip()]
     examples = [example for path in args.examples for example in read_examples(path, column=args.column)]
-    job = learning_job(source, examples, field_columns=columns)
+    job = learning_job(source, examples, field_columns=args.field_columns)
     warnings.simplefilter("ignore", FieldcutWarning)  # Of course there are few examples so far.
     session = Session(job, answers, args.seed)
     session.relearner.caught_up()  # So that the first row is a suggested one
+    cleanup = ExitStack()
+    cleanup.callback(session.relearner.stop)
 
     def ready(address: str) -> None:
         print(address, flush=True)
         say(f"Label at that address; Ctrl-C stops. {answers.path} has {counted(len(answers.read()), 'answer')} so far.")
         if not args.no_browser:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            cleanup.enter_context(browsing(address, answers.path.parent))
 
     try:
-        serve(session, args.port, ready)
+        with cleanup:
+            serve(session, args.port, ready)
     except KeyboardInterrupt:
         say(f"Stopped. The answers are in {answers.path}: run the command again to resume, or give them as --examples.")
-    finally:
-        session.relearner.stop()
 
 
 def _answers_path(args: Namespace) -> Path:

@@ -18,7 +18,7 @@ def add_types(parser: ArgumentParser) -> None:
     group.add_argument(
         "--one",
         metavar="FIELD,...",
-        type=_names,
+        type=names,
         action="extend",
         default=[],
         help="keep only the most confident value of these fields",
@@ -33,12 +33,13 @@ def type_options(args: Namespace) -> dict[str, Any]:
     return {"types": dict(args.type), "one": args.one, "locale": args.locale}
 
 
-def _names(text: str) -> list[str]:
+def names(text: str) -> list[str]:
+    """Names that are parted by commas."""
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _pairs(text: str) -> list[tuple[str, str]]:
-    pairs = [name.rpartition("=") for name in _names(text)]
+    pairs = [name.rpartition("=") for name in names(text)]
     if not all(label for label, _, _ in pairs):
         raise ArgumentTypeError(f"{text!r} must name each field and its type, such as rent=money,bedrooms=number")
     return [(label.strip(), kind.strip().lower()) for label, _, kind in pairs]

@@ -22,6 +22,7 @@ from fieldcut.text.batch import Batch
 from fieldcut.text.tokens import tokenise
 from fieldcut.web.answers import Answer, AnswersFile, Change, field_counts, renaming
 from fieldcut.web.relearner import Relearner
+from fieldcut.web.skips import add_skip, read_skips
 
 Json = dict[str, Any]
 
@@ -50,6 +51,7 @@ class Session:
         # Even with nothing to add, this finds a place that cannot be written before any work is done.
         answers.apply([Change(example.text, None, Answer(example)) for example in new])
         self.relearner = Relearner(self._texts, [copies[text] for text in self._texts], seed)
+        self.relearner.skipped |= read_skips(answers.path)
         self._read()
 
     def state(self) -> Json:
@@ -72,6 +74,7 @@ class Session:
         """The row most worth labelling, or None if none is left. Each tab gets a row of its own while they last."""
         if skip is not None:
             self.relearner.skipped.add(skip)
+            add_skip(self.answers.path, skip)
         answers = self._read()
         suggested = [self._texts[row] for row in self.relearner.outlook.suggested]
         unseen = (text for text in chain(suggested, self._texts) if text not in self._shown)

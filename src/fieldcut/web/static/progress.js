@@ -6,6 +6,8 @@ import { byId, count, percent } from "./dom.js";
 const RECENT = 10;
 // The page asks about the hardest rows, so when this share of them need no change, there is little left to teach.
 const ENOUGH = 0.8;
+// The model must also expect this share of all rows to be right, since ten proposals can miss whole kinds of row.
+const RIGHT_ENOUGH = 0.9;
 const PLOTTED = 40;
 
 export function showProgress({ answered, right, accepted, model }) {
@@ -14,9 +16,11 @@ export function showProgress({ answered, right, accepted, model }) {
   const recent = (end) => accepted.slice(Math.max(0, end - RECENT), end);
   const share = (end) => recent(end).filter(Boolean).length / recent(end).length;
   const last = recent(accepted.length);
-  const enough = last.length === RECENT && share(accepted.length) >= ENOUGH;
+  const steady = last.length === RECENT && share(accepted.length) >= ENOUGH;
+  const enough = steady && right >= RIGHT_ENOUGH;
+  const advice = enough ? ". Stop if the table looks right." : steady ? ". Check the table's first rows." : "";
   byId("verdict").textContent = last.length
-    ? `${last.filter(Boolean).length} of the last ${last.length} needed no change${enough ? ". You can stop." : ""}`
+    ? `${last.filter(Boolean).length} of the last ${last.length} needed no change${advice}`
     : "No proposals answered yet";
   byId("progress").classList.toggle("enough", enough);
   const first = Math.max(0, accepted.length - PLOTTED);
