@@ -92,3 +92,10 @@ def table():
             return list(csv.DictReader(file))
 
     return table
+
+
+@pytest.fixture
+def rows(stock):
+    """The stock as a table whose first five rows are filled in."""
+    body = [[f"{n:03}", text, *(fields if n < 5 else ["", "", ""])] for n, (text, *fields) in enumerate(stock)]
+    return [["id", "raw", "item", "town", "year"], *body]

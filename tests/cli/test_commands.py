@@ -59,7 +59,7 @@ def test_own_examples_come_out_as_labelled_and_partial_ones_completed(run, files
         file.write(f"[{stock[5][0]}](item) \n" + stock[6][0].replace("1956", "[1956](year)") + " [](?)\n")
     records = run("cut stock.txt --examples five.txt").records
     assert fields(records[5]) == [("item", stock[5][0])] and records[5]["confidence"] == 1
-    assert ("year", "1956") in fields(records[6]) and len(fields(records[6])) > 1
+    assert fields(records[6]) == list(zip(("item", "town", "year"), stock[6][1:], strict=True))
 
 
 def test_records_with_spans_are_examples_and_stay_so_when_cut_in_place(run, files, stock):
@@ -72,6 +72,24 @@ def test_records_with_spans_are_examples_and_stay_so_when_cut_in_place(run, file
     for _ in range(2):
         assert "5 as you labelled them" in run("cut in.jsonl -o in.jsonl").err
     assert fields(json.loads(Path("in.jsonl").read_text().splitlines()[-1]))[-1] == ("year", "2009")
+
+
+def test_seeds_and_a_number_of_fields_need_no_examples(run, files, stock):
+    Path("seeds.txt").write_text("item: table, lamp\ntown: Leeds, York\nyear: 1950, 1951\n")
+    seeded, unnamed = (run(f"cut stock.txt {how}").records for how in ("--seeds seeds.txt", "--fields 3"))
+    assert [(label, text.strip(";")) for record in seeded for label, text in fields(record)[:1]] == [
+        ("item", item) for _, item, *_ in stock
+    ]
+    assert len(unnamed) == 60 and {label for record in unnamed for label, _ in fields(record)} == {"1", "2", "3"}
+
+
+def test_a_table_in_another_encoding_is_read_once_that_is_named(run, model, table):
+    Path("in.csv").write_bytes("id;text\n1;wool coat, Köln (1971)\n".encode("cp1252"))
+    assert "--encoding windows-1252" in run("parse stock.fieldcut in.csv").err
+    assert "No encoding is called" in run("parse stock.fieldcut in.csv --encoding ansi").err
+    for name in ("in.csv", "out.csv"):  # The output is marked as UTF-8, so the option does it no harm.
+        run(f"parse stock.fieldcut {name} --encoding windows-1252 -o out.csv")
+        assert table("out.csv")[0]["text"] == "wool coat, Köln (1971)"
 
 
 def test_nothing_to_learn_from_points_to_suggest(run, files):

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
@@ -10,12 +9,6 @@ from fieldcut.formats.files import read_examples
 
 FIELDS = ["item", "town", "year"]
 both = pytest.mark.parametrize("kind", ["csv", "xlsx"])
-
-
-@pytest.fixture
-def rows(stock):
-    body = [[f"{n:03}", text, *(fields if n < 5 else ["", "", ""])] for n, (text, *fields) in enumerate(stock)]
-    return [["id", "raw", *FIELDS], *body]
 
 
 @pytest.fixture
@@ -85,7 +78,7 @@ def test_an_unknown_cell_is_filled_but_never_learned(run, save, table, rows, sto
     rows[2][3] = "?"
     save(f"in.{kind}", rows)
     run(f"cut in.{kind} -o done.{kind}")
-    assert stock[1][2] in table(f"done.{kind}")[1]["town"]
+    assert table(f"done.{kind}")[1]["town"] == stock[1][2]
     with pytest.warns(match="55 rows of unchecked guesses"):
         example = read_examples(f"done.{kind}")[1]
     assert example.unknown == ("town",) and [span.label for span in example.spans] == ["item", "year"]
@@ -167,26 +160,18 @@ def test_parquet_that_was_filled_in_can_be_cut_again(run, save, rows):
     assert pq.read_table("again.parquet").to_pylist() == pq.read_table("done.parquet").to_pylist()
 
 
-def test_a_workbook_with_a_vast_merged_range_is_refused_before_it_is_loaded(run, save, rows):
-    save("in.xlsx", rows)
-    book = openpyxl.load_workbook("in.xlsx")
-    book.create_sheet("notes").merged_cells.add("A1:XFD1048576")
-    book.save("in.xlsx")
-    assert "unmerge" in run("cut in.xlsx -o done.xlsx").err
-
-
-def test_a_workbook_keeps_its_sheets_formulas_and_formats(run, save, rows):
-    save("in.xlsx", rows)
-    book = openpyxl.load_workbook("in.xlsx")
-    book.active["F1"], book.active["F2"] = "size", "=LEN(B2)"
-    book.active["A2"].font = openpyxl.styles.Font(bold=True)
-    book.create_sheet("notes")["A1"] = "keep me"
-    book.save("in.xlsx")
-    assert run("cut in.xlsx --column raw -o in.xlsx").code == 0
-    book = openpyxl.load_workbook("in.xlsx")
-    assert (book.active["F2"].value, book["notes"]["A1"].value, book.active["E30"].value) == (
-        "=LEN(B2)",
-        "keep me",
-        "1978",
-    )
-    assert book.active["A2"].font.bold
+@both
+def test_a_corrected_value_is_kept_while_the_others_follow_their_fields(run, save, table, edit, rows, kind):
+    done = f"done.{kind}"
+    save(f"in.{kind}", rows)
+    run(f"cut in.{kind} --type year=year -o {done}")
+    edit(done, {(1, "year_value"): "1800", (20, "year_value"): "1801", (21, "raw"): "tin bath; Hull (1901)"})
+    for _ in range(2):
+        assert "with 5 rows" in run(f"cut {done} --type year=year -o {done}").err
+        assert [str(table(done)[row]["year_value"]) for row in (1, 20, 21, 22)] == ["1800", "1801", "1901", "1972"]
+    run(f"cut {done} --type year=year -o done.parquet")
+    assert pq.read_table("done.parquet")["year_value"].to_pylist()[20:22] == [1801, 1901]
+    edit(done, {(1, "year_value"): "early", (20, "year_value"): ""})
+    assert "'year_value' must hold numbers" in run(f"cut {done} --type year=year -o done.parquet").err
+    run(f"cut {done} --type year=year -o {done}")
+    assert [str(table(done)[row]["year_value"]) for row in (1, 20)] == ["early", "1970"]

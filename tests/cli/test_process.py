@@ -20,7 +20,8 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 
 def python(*words, env=None, **options):
     env = {**os.environ, "PYTHONPATH": str(Path(fieldcut.__file__).parents[1]), **(env or {})}
-    return subprocess.Popen([sys.executable, *words], env=env, **(PIPES | options))
+    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}  # A background job ignores Ctrl-C.
+    return subprocess.Popen([sys.executable, *words], env=env, **(PIPES | heeding | options))
 
 
 def start(line, **options):

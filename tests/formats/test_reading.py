@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fieldcut import FieldcutError, Record, Span, limits
+from fieldcut.formats import opening
 from fieldcut.formats.files import read_examples, read_texts, write_examples
 from fieldcut.formats.seeds import read_seeds
 
@@ -40,6 +41,8 @@ def saved(tmp_path):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN + "\n\n",
+        CLEAN.encode("utf-16"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
         "sep=;\n" + SEMICOLONS,
         "Stock list,\n,\n" + CLEAN,
         CLEAN.replace("\n", ",\n"),
@@ -51,6 +54,20 @@ def saved(tmp_path):
 )
 def test_every_way_of_saving_a_table_gives_its_texts(saved, content, column):
     assert read_texts(saved("stock.CSV", content), column=column) == TEXTS
+
+
+def test_excels_unicode_text_is_a_table_when_a_column_is_named(saved):
+    content = "id\traw\r\n" + "".join(f"1\t{text}\r\n" for text in TEXTS)
+    assert read_texts(saved("stock.txt", content.encode("utf-16")), column="raw") == TEXTS
+
+
+@given(st.text("aé🚲\r\n"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.integers(1, 5))
+def test_lines_do_not_depend_on_where_blocks_end(tmp_path_factory, text, encoding, block):
+    path = tmp_path_factory.getbasetemp() / "blocks.txt"
+    path.write_bytes(text.encode(encoding))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(opening, "_BLOCK", block)
+        assert list(opening.Input(path).lines()) == text.splitlines(keepends=True)
 
 
 def test_a_quote_in_unquoted_tsv_is_text(saved):
@@ -67,7 +84,6 @@ def test_a_quote_in_unquoted_tsv_is_text(saved):
         ("a.csv", "text,text\na,b\n", "2 columns are called"),
         ("a.csv", "", "empty"),
         ("a.txt", "one\ntwo\nKöln".encode("latin-1"), "line 3: not UTF-8"),
-        ("a.txt", "Köln".encode("utf-16"), "line 1: not UTF-8"),
         ("a.jsonl", '{"text": "a"}\n\n{"text": "b",}\n', "line 3: not valid JSON"),
         ("a.jsonl", '{"raw": "a"}\n', "it has 'raw'"),
         ("a.jsonl", '{"text": 7}\n', "is not text"),

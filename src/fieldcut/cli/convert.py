@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fieldcut.cli.options import add_encoding
 from fieldcut.cli.terminal import say
 from fieldcut.errors import counted
 
@@ -22,10 +23,11 @@ def configure(parser: ArgumentParser) -> None:
         "--to", metavar="TOOL", help="label-studio, doccano, conll, anystyle or parserator, whatever the extension"
     )
     parser.add_argument("--column", metavar="NAME", help="the column or key that holds the text")
+    add_encoding(parser)
 
 
 def run(args: Namespace) -> None:
     import fieldcut
 
-    rows = fieldcut.convert(args.source, args.output, to=args.to, column=args.column)
+    rows = fieldcut.convert(args.source, args.output, to=args.to, column=args.column, encoding=args.encoding)
     say(f"Converted {counted(rows, 'record')}.")

@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     gold = parser.add_argument("gold", metavar="GOLD", help="records with their fields marked, as for --examples")
     gold.required = False  # With nargs="?", no option could stand between the two paths.
     parser.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
+    options.add_encoding(parser)
     parser.add_argument("--map", action="store_true", help="name each field after the gold label that it overlaps most")
     parser.add_argument("--worst", metavar="N", type=int, default=5, help="how many wrong rows to show (default: 5)")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -95,8 +96,14 @@ def _cross_validated(args: Namespace) -> Evaluation:
 def _labelled(path: str, args: Namespace, types: Mapping[str, str], locale: str | None) -> list[Record]:
     from fieldcut.formats.files import read_examples
 
-    columns = args.field_columns and [name for name in args.field_columns.split(",") if name.strip()]
-    records = read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
+    records = read_examples(
+        path,
+        column=args.column,
+        field_columns=args.field_columns,
+        types=types,
+        locale=locale,
+        encoding=args.encoding if path == args.gold else None,
+    )
     if not records:
         raise FieldcutError(f"{path}: no record has its fields marked. Predictions that nobody checked are not gold.")
     return records

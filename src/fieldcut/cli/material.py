@@ -11,7 +11,7 @@ from fieldcut.cli import options
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.files import fitted, open_source, read_examples
-from fieldcut.formats.header import listed
+from fieldcut.formats.header import folded, listed
 from fieldcut.formats.seeds import read_seeds
 from fieldcut.jobs import Job, learning_job, sample_texts
 from fieldcut.models.model import Model
@@ -30,7 +30,7 @@ def gather(args: Namespace, output: str | None = None) -> Material:
     """Read the files that `args` name. The job is ready to be written to `output`."""
     if [args.texts, *args.examples, args.seeds].count("-") > 1:
         raise FieldcutError("Standard input can stand for only one file. Name the others.")
-    columns = None if args.field_columns is None else [name for name in args.field_columns.split(",") if name.strip()]
+    columns = args.field_columns
     seeds = None if args.seeds is None else read_seeds(args.seeds)
     types, locale = dict(args.type), args.locale
     examples = [
@@ -39,7 +39,7 @@ def gather(args: Namespace, output: str | None = None) -> Material:
         for example in read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
     ]
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
-    if args.examples and columns and not {name.strip() for name in columns} & set(source.header):
+    if args.examples and columns and set(map(folded, columns)).isdisjoint(map(folded, source.header)):
         columns = None  # They are the columns of the examples.
     job = learning_job(source, examples, seeds or (), columns, types, locale)
     if job.filling.fields:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from typing import TYPE_CHECKING, Any
 
 from fieldcut.cli.methods import add_methods, method_options
-from fieldcut.cli.values import add_types, type_options
+from fieldcut.cli.values import add_types, names, type_options
 
 if TYPE_CHECKING:
     from fieldcut.formats.source import Reading
@@ -32,13 +32,19 @@ def add_texts(parser: ArgumentParser) -> None:
         help="what parts the records of a text file (default: lines)",
     )
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook (default: the fullest)")
+    add_encoding(group)
+
+
+def add_encoding(parser: _ActionsContainer) -> None:
+    """The encoding of a command's main input."""
+    parser.add_argument("--encoding", metavar="NAME", help="such as windows-1252 (default: UTF-8, or UTF-16 if marked)")
 
 
 def reading(args: Namespace) -> Reading:
     """What the options of `add_texts` say, for `open_source`."""
     from fieldcut.formats.source import Reading
 
-    return Reading(args.column, args.records, args.sheet)
+    return Reading(args.column, args.records, args.sheet, args.encoding)
 
 
 def add_learning(parser: ArgumentParser) -> None:
@@ -50,7 +56,10 @@ def add_learning(parser: ArgumentParser) -> None:
     group.add_argument("--seeds", metavar="FILE", help="a few words for each field, as lines of `field: word, word`")
     group.add_argument("--fields", metavar="K", type=count, help="find K fields, with no examples or seeds")
     group.add_argument(
-        "--field-columns", metavar="A,B", help="the columns of a table that are fields (default: those barely filled)"
+        "--field-columns",
+        metavar="A,B",
+        type=names,
+        help="the columns of a table that are fields (default: those barely filled)",
     )
     group.add_argument(
         "--encoder",

@@ -12,9 +12,9 @@ from pathlib import Path
 from fieldcut.cli.overwriting import check_holds_no_examples, check_target
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.display import painted
-from fieldcut.errors import FieldcutError, counted
+from fieldcut.errors import counted
 from fieldcut.formats.files import READERS, output_suffix, write_parsed, write_results
-from fieldcut.formats.opening import same_file, write_text
+from fieldcut.formats.opening import write_text
 from fieldcut.formats.source import Changes, Result
 from fieldcut.jobs import Job
 from fieldcut.learners.lesson import quiet
@@ -44,8 +44,6 @@ def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
 def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed], None] | None = None) -> None:
     """Parse `job` into the outputs that `args` name. `watch` sees each chunk."""
     output, tally, changes = args.output or "-", Tally(), Changes()
-    if job.source.kind == "excel" and job.source.detail.has_drawings and same_file(output, args.texts):
-        raise FieldcutError(f"{output}: replacing it could lose its charts or pictures. Write to another file.")
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
 

@@ -39,12 +39,14 @@ TOOLS = {
 }
 
 
-def convert(source: PathLike, target: PathLike, *, to: str | None = None, column: str | None = None) -> int:
+def convert(
+    source: PathLike, target: PathLike, *, to: str | None = None, column: str | None = None, encoding: str | None = None
+) -> int:
     """Write the rows of `source` in the format of the tool `to`, or of `target`'s extension. Returns how many."""
     tool = _tool(target, to)
     if same_file(source, target):
         raise FieldcutError(f"{target}: that is the input too, and another format may hold less. Write to a new file.")
-    rows = _read(source, column)
+    rows = _read(source, Reading(column, encoding=encoding))
     if not (tool and tool.predictions):
         _warn(sum(map(_is_guess, rows)), "predictions lose their fields, which would pass for examples")
         rows = [row.text if isinstance(row, Record) and _is_guess(row) else row for row in rows]
@@ -73,10 +75,10 @@ def _tool(target: PathLike, to: str | None) -> Tool | None:
     return by_suffix.get(suffix)
 
 
-def _read(path: PathLike, column: str | None) -> list[Row]:
+def _read(path: PathLike, reading: Reading) -> list[Row]:
     if READERS.get(Path(path).suffix.lower()) not in ("jsonl", "labels.conll", "labels.tags"):
-        return list(read_examples(path, column=column))
-    source = open_source(path, Reading(column))
+        return list(read_examples(path, column=reading.column, encoding=reading.encoding))
+    source = open_source(path, reading)
     source.keep()
     with warnings.catch_warnings(action="ignore", category=FieldcutWarning):  # Predictions are accounted for here.
         examples = source.marked()

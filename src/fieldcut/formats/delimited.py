@@ -97,7 +97,7 @@ def _unguarded(cells: Sequence[str]) -> list[str]:
 
 def _dialect(file: Input, column: str | None) -> Dialect:
     """The dialect that finds `column`, parts the header, and fits most rows under it. The extension settles a tie."""
-    signed = file.rewound().peek(3).startswith(b"\xef\xbb\xbf")
+    signed = file.needs_mark()
     lines = list(islice(file.lines(), HEAD_ROWS))
 
     def fit(dialect: Dialect) -> tuple[bool, bool, float, int]:

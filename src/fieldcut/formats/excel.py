@@ -1,4 +1,4 @@
-"""Excel workbooks. A workbook that is read and written keeps its other sheets, its formulas and its formatting."""
+"""Excel workbooks. A workbook that is read and written keeps all but the cells that are filled in."""
 
 from __future__ import annotations
 
@@ -14,24 +14,21 @@ from decimal import Decimal
 from typing import IO, Any
 
 import openpyxl
-from openpyxl.cell import MergedCell, WriteOnlyCell
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.cell import WriteOnlyCell
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.header import HEAD_ROWS, cell_text, find_column, find_header, note_title, text_column
 from fieldcut.formats.opening import Input
 from fieldcut.formats.source import Reading, Rows, Source, chunked
+from fieldcut.formats.splicing import splice
 
 # Excel's own limits.
-SHEET_ROWS, CELL_CHARACTERS, EXACT_DIGITS = 1_048_576, 32_767, 15
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS, EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
 
 # XML cannot hold these characters, so a workbook spells each as _xHHHH_.
 _UNSPELLED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPELLED = re.compile("_x(00[01][0-9A-F]|D[89A-F][0-9A-F]{2}|FFF[EF])_")
-_RANGE = re.compile(rb'(?:mergeCell|hyperlink)\s[^<>]{0,500}?ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_NOT_CARRIED = re.compile(r"xl/(charts|media|embeddings|slicers|threadedComments|drawings/drawing)|xl/connections")
 
 
 @dataclass(frozen=True)
@@ -39,8 +36,7 @@ class Origin:
     """The workbook and sheet that a table came from."""
 
     file: Input
-    sheet: str
-    has_drawings: bool  # Charts, pictures and the like, which a copy may lack.
+    part: str  # The sheet's path in the archive
 
 
 def read_excel(file: Input, reading: Reading) -> Source:
@@ -69,7 +65,7 @@ def read_excel(file: Input, reading: Reading) -> Source:
             texts = [None if cell is None else cell_text(cell) for cell in columns[column]]
             yield Rows(first, texts, columns, done=(first + len(chunk)) / len(rows))
 
-    origin = Origin(file, sheet.title, any(_NOT_CARRIED.match(part.filename) for part in parts))
+    origin = Origin(file, sheet._worksheet_path)
     return Source(file.name, "excel", chunks, header=tuple(header), column=column, above=rows[:at], detail=origin)
 
 
@@ -82,7 +78,7 @@ def write_excel(file: IO[bytes], header: Sequence[str], chunks: Iterable[Sequenc
         for number, row in enumerate(_table_rows(header, chunks), 1):
             if number > SHEET_ROWS:
                 raise FieldcutError(f"A sheet holds at most {SHEET_ROWS:,} rows. Write .csv or .parquet instead.")
-            sheet.append([None if cell is None else _put(WriteOnlyCell(sheet), cell, number) for cell in row])
+            sheet.append([None if cell is None else _new_cell(sheet, _stored(cell, number)) for cell in row])
     finally:
         sheet.close()
     book.save(file)
@@ -97,25 +93,17 @@ def update_excel(
 ) -> None:
     """Write a copy of the workbook of `source`, changing only those cells of the `filled` columns that differ."""
     origin: Origin = source.detail
-    if origin.has_drawings:
-        message = f"{source.name}: its charts, pictures and linked data may be missing from the output."
-        warnings.warn(message, FieldcutWarning, stacklevel=2)
-    with _damage_named(source.name):
-        _check_cells(source.name, _cells_in_ranges(origin.file))
-        book = openpyxl.load_workbook(origin.file.rewound(), rich_text=True)
-    sheet = book[origin.sheet]
     before = _table_rows(source.header, (rows.columns for rows in source.chunks()))
+    edits, number = {}, 0
     for number, (old, new) in enumerate(zip(before, _table_rows(header, chunks), strict=True), len(source.above) + 1):
-        for at in filled:
-            if cell_text(new[at]) != cell_text(old[at] if at < len(old) else None):
-                cell = sheet.cell(number, at + 1)
-                if isinstance(cell, MergedCell):
-                    raise FieldcutError(
-                        f"{source.name}, cell {get_column_letter(at + 1)}{number}: it is merged with another, "
-                        "so it cannot be filled in. Unmerge it."
-                    )
-                _put(cell, new[at], number)
-    book.save(file)
+        changed = [at for at in filled if cell_text(new[at]) != cell_text(old[at] if at < len(old) else None)]
+        if changed:
+            edits[number] = {at + 1: _stored(new[at], number) for at in changed}
+    size = number, max(map(len, [header, *source.above]))
+    if size[1] > SHEET_COLUMNS:
+        raise FieldcutError(f"{source.name}: its sheet has no room for more columns. Write .csv or .parquet instead.")
+    with _damage_named(source.name, OSError):
+        splice(zipfile.ZipFile(origin.file.rewound()), origin.part, edits, size, file, source.name)
 
 
 def _table_rows(header: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> Iterator[Sequence[Any]]:
@@ -124,21 +112,25 @@ def _table_rows(header: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]
         yield from zip(*columns, strict=True)
 
 
-def _put(cell: Any, value: Any, row: int) -> Any:
-    """Set `cell` to `value`. Text stays text, and so does anything that Excel would round or refuse."""
+def _stored(value: Any, row: int) -> Any:
+    """`value` as a workbook holds it. Anything that Excel would round or refuse becomes text."""
     if value is None or value == "" or _is_native(value):
-        cell.value = None if value == "" else value
-        return cell
+        return None if value == "" else value
     text = _UNSPELLED.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value))
     if len(text) > CELL_CHARACTERS:
         raise FieldcutError(
             f"Row {row} has a cell of {len(text):,} characters, and Excel holds at most {CELL_CHARACTERS:,}. "
             "Write .csv, .jsonl or .parquet instead."
         )
-    cell.value = text
-    cell.data_type = "s"
-    if text.startswith(("=", "+", "-", "@")):
-        cell.quotePrefix = True  # It stays text when someone edits it, too.
+    return text
+
+
+def _new_cell(sheet: Any, value: Any) -> Any:
+    cell: Any = WriteOnlyCell(sheet, value)
+    if isinstance(value, str):
+        cell.data_type = "s"
+        if value.startswith(("=", "+", "-", "@")):
+            cell.quotePrefix = True  # It stays text when someone edits it, too.
     return cell
 
 
@@ -199,15 +191,8 @@ def _check_cells(name: str, cells: int) -> None:
     if cells > limits.SHEET_CELLS:
         raise FieldcutError(
             f"{name}: the sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
-            "Clear stray cells far from the table and unmerge whole rows or columns, or save the sheet as CSV."
+            "Clear stray cells far from the table, or save the sheet as CSV."
         )
-
-
-def _cells_in_ranges(file: Input) -> int:
-    """The cells in merged or linked ranges. A range takes a few bytes in the file, and an object a cell in memory."""
-    archive = zipfile.ZipFile(file.rewound())
-    ranges = (found for name in archive.namelist() for found in _RANGE.findall(archive.read(name)))
-    return sum(math.prod(CellRange(found.decode()).size.values()) for found in ranges)
 
 
 def _value(cell: Any) -> Any:
@@ -220,12 +205,12 @@ def _value(cell: Any) -> Any:
 
 
 @contextmanager
-def _damage_named(name: str) -> Iterator[None]:
+def _damage_named(name: str, passed: type[Exception] = FieldcutError) -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")
             yield
-    except (FieldcutError, MemoryError):
+    except (FieldcutError, MemoryError, passed):
         raise
     except Exception as error:  # A damaged workbook surfaces as whatever the zip, XML or cell parser happens to raise.
         raise FieldcutError(

@@ -47,8 +47,8 @@ _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 def open_source(path: PathLike, reading: Reading) -> Source:
     """The rows of a file, a folder or standard input."""
     if Path(path).is_dir():
-        return read_folder(path)
-    file = Input(path)
+        return read_folder(path, reading.encoding)
+    file = Input(path, reading.encoding)
     return _read(file, _format(file, reading), reading)
 
 
@@ -67,12 +67,13 @@ def read_examples(
     field_columns: Sequence[str] | None = None,
     types: Mapping[str, str] | None = None,
     locale: str | None = None,
+    encoding: str | None = None,
 ) -> list[Record]:
     """The examples in a file of any format. Predictions that nobody has checked are left out.
 
     `column` and `field_columns` apply only where the file has such columns, since they may describe another file.
     """
-    file = Input(path)
+    file = Input(path, encoding)
     module = _format(file, Reading())
     if module == "lines":
         return read_inline(file)
@@ -175,7 +176,7 @@ def _cell(record: Record, label: str) -> str | None:
 
 def _format(file: Input, reading: Reading) -> str:
     """Where the extension says nothing, as on standard input, the first bytes and the options tell."""
-    if file.suffix in READERS:
+    if file.suffix in READERS and (file.suffix != ".txt" or reading.column is None):  # Excel saves tables as .txt too.
         return READERS[file.suffix]
     if _JSON_START.match(file.rewound().peek(64)):
         return "jsonl"
@@ -183,8 +184,6 @@ def _format(file: Input, reading: Reading) -> str:
 
 
 def _read(file: Input, module: str, reading: Reading) -> Source:
-    if module == "lines" and reading.column is not None:
-        raise FieldcutError(f"{file.name}: a text file has no columns. Leave out --column, or name the file .csv.")
     if module != "lines" and reading.records is not None:
         raise FieldcutError(f"{file.name}: each row is a record already. Leave out --records, which is for text files.")
     source: Source = getattr(import_module(f"fieldcut.formats.{module}"), f"read_{module.split('.')[-1]}")(

@@ -16,7 +16,7 @@ from fieldcut.formats.header import cell_text, find_column, folded, listed
 from fieldcut.formats.locate import Filled, occurs
 from fieldcut.formats.repeats import UNKNOWN
 from fieldcut.formats.source import Source
-from fieldcut.formats.stamps import CONFIDENCE, base_name, read_stamp, read_title, stamp_of, stamped_columns
+from fieldcut.formats.stamps import base_name, is_confidence, read_stamp, read_title, stamp_of, stamped_columns
 
 # A column is filled in "only a few" rows if it is within both. Higher values take more real data for fields.
 FEW_ROWS, FEW_SHARE = 2000, 0.5
@@ -126,7 +126,7 @@ def _is_few(filled: _Cells, rows: int) -> bool:
 
 def _are_predictions(source: Source, cells: Mapping[int, _Cells]) -> bool:
     """Whether the table ends as a model's output does, though it has no stamps."""
-    if not any(base_name(title) == CONFIDENCE for title in source.header[-2:]) or not any(cells.values()):
+    if not any(map(is_confidence, source.header[-2:])) or not any(cells.values()):
         return False
     message = (
         f"{source.name}: it has a confidence column and no stamps, so its cells may be guesses and are not examples. "

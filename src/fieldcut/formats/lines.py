@@ -36,7 +36,7 @@ def read_lines(file: Input, reading: Reading) -> Source:
     return Source(file.name, "text", chunks, file.keep)
 
 
-def read_folder(path: PathLike) -> Source:
+def read_folder(path: PathLike, encoding: str | None = None) -> Source:
     """A record for each file in a folder and its subfolders, in order of name. Hidden files are left out."""
     names = sorted(file.relative_to(path).as_posix() for file in Path(path).rglob("*") if file.is_file())
     names = [name for name in names if "/." not in f"/{name}"]
@@ -44,7 +44,8 @@ def read_folder(path: PathLike) -> Source:
         raise FieldcutError(f"{path}: the folder holds no files. Give a file, or a folder with a file for each record.")
 
     def chunks() -> Iterator[Rows]:
-        for first, texts in chunked((read_text(Path(path, name)).rstrip("\r\n") for name in names), len):
+        contents = (read_text(Path(path, name), encoding).rstrip("\r\n") for name in names)
+        for first, texts in chunked(contents, len):
             stop = first + len(texts)
             yield Rows(first, texts, [names[first:stop], texts], done=stop / len(names))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import shutil
@@ -14,17 +15,26 @@ from functools import partial
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
+import webencodings
+
 from fieldcut import limits
 from fieldcut.atomic import replacing
 from fieldcut.errors import FieldcutError
 
 PathLike = str | os.PathLike[str]
 
+_BLOCK = 1 << 16
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
 
 class Input:
     """Bytes to read, one pass at a time. A pipe allows one pass, unless it is kept."""
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, encoding: str | None = None) -> None:
+        """Text is in `encoding`, or else UTF-8, unless it starts with a byte-order mark."""
+        self._encoding = webencodings.lookup(encoding or "utf-8")
+        if self._encoding is None:
+            raise FieldcutError(f"No encoding is called {encoding!r}. Use a name such as windows-1252 or shift_jis.")
         piped = os.fspath(path) == "-"
         self.name = "standard input" if piped else os.fspath(path)
         self.suffix = Path(path).suffix.lower()
@@ -54,32 +64,42 @@ class Input:
         """The share that this pass has read, or 0 where the size is unknown."""
         return 0.0 if self._start is None else self._file.tell() / max(1, os.fstat(self._file.fileno()).st_size)
 
+    def needs_mark(self) -> bool:
+        """Whether a UTF-8 copy must start with a byte-order mark, for the program that saved this file to read it."""
+        return self._encoding.name != "utf-8" or self.rewound().peek(3).startswith(_MARKS)
+
     def lines(self) -> Iterator[str]:
         """The lines, each with its line end."""
-        text = io.TextIOWrapper(self.rewound(), encoding="utf-8-sig", newline="")
-        number = 0
+        number, rest = 0, ""  # The last line waits, since the next block may add to it.
         try:
-            for number, line in enumerate(iter(partial(text.readline, limits.LINE_CHARACTERS + 1), ""), 1):
-                if len(line) > limits.LINE_CHARACTERS:
-                    raise FieldcutError(
-                        f"{self.name}, line {number}: longer than the limit of {limits.LINE_CHARACTERS:,} characters. "
-                        "Put each record on a line of its own."
-                    )
-                yield line
+            blocks = iter(partial(self.rewound().read1, _BLOCK), b"")
+            for block in webencodings.iter_decode(blocks, self._encoding, "strict")[0]:
+                rest += block
+                if "\n" in block or "\r" in block or len(rest) > limits.LINE_CHARACTERS:
+                    *lines, rest = self._checked(io.StringIO(rest, newline="").readlines(), number)
+                    number += len(lines)
+                    yield from lines
         except UnicodeDecodeError as error:
-            number += 1 + error.object.count(b"\n", 0, error.start)
+            number += 1 + rest.count("\n") + error.object.count(b"\n", 0, error.start)
             raise FieldcutError(
-                f"{self.name}, line {number}: not UTF-8 text. If it is text, save it again with the UTF-8 encoding "
-                '(in Excel, "CSV UTF-8"). Unpack a compressed file, and save any other workbook as .xlsx.'
+                f"{self.name}, line {number}: not {self._encoding.name.upper()} text. Save it again as UTF-8 "
+                '(in Excel, "CSV UTF-8"), or if it is the main input, name its encoding, as in '
+                "--encoding windows-1252. Unpack a compressed file, and save any other workbook as .xlsx."
             ) from None
-        finally:
-            if not text.closed:
-                text.detach()  # Or the wrapper would close the file when it is collected.
+        yield from io.StringIO(rest, newline="")
+
+    def _checked(self, lines: list[str], before: int) -> list[str]:
+        if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
+            raise FieldcutError(
+                f"{self.name}, line {before + lines.index(longest) + 1}: longer than the limit of "
+                f"{limits.LINE_CHARACTERS:,} characters. Put each record on a line of its own."
+            )
+        return lines
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, encoding: str | None = None) -> str:
     """All of a text file."""
-    return "".join(Input(path).lines())
+    return "".join(Input(path, encoding).lines())
 
 
 @contextmanager

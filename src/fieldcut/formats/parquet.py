@@ -53,7 +53,7 @@ def write_parquet(file: IO[bytes], schema: pa.Schema, chunks: Iterable[Sequence[
     with pq.ParquetWriter(file, schema) as writer:
         group: list[pa.RecordBatch] = []
         for columns in chunks:
-            arrays = [_array(column, kind) for column, kind in zip(columns, schema.types, strict=True)]
+            arrays = [_array(column, field) for column, field in zip(columns, schema, strict=True)]
             group.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
             if sum(batch.nbytes for batch in group) >= GROUP_BYTES:
                 writer.write_table(pa.Table.from_batches(group))
@@ -82,7 +82,8 @@ def _common(kinds: set[pa.DataType]) -> pa.DataType:
     return kinds.pop() if len(kinds) == 1 else pa.string()
 
 
-def _array(cells: Any, kind: pa.DataType) -> pa.Array:
+def _array(cells: Any, field: pa.Field) -> pa.Array:
+    kind = field.type
     if isinstance(cells, pa.ChunkedArray):
         cells = cells.combine_chunks()
     if isinstance(cells, pa.Array):
@@ -91,7 +92,10 @@ def _array(cells: Any, kind: pa.DataType) -> pa.Array:
         return pa.array(cells, kind)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
         spelled = [None if cell is None else cell_text(cell).encode("utf-8", "backslashreplace") for cell in cells]
+    try:
         return pa.array(spelled, pa.string()).cast(kind)
+    except pa.ArrowInvalid as error:
+        raise FieldcutError(f"The column {field.name!r} must hold numbers ({error}). Correct that cell.") from None
 
 
 def _is_text(kind: pa.DataType) -> bool:

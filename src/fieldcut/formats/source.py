@@ -27,6 +27,7 @@ class Reading:
     column: str | None = None
     records: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Stamps, which tell the machine's guesses from what a person has typed since.
 
 A guessed row carries a checksum of its guessed cells. While the cells still match it, nobody has corrected them.
+Amounts and currencies have a short checksum each, since one that is corrected is kept but teaches nothing.
 The stamp column's own name lists the columns that fieldcut fills: `fieldcut: item | price ;; confidence | checked`.
 """
 
@@ -8,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from zlib import crc32
 
 from fieldcut.formats.repeats import join_values, split_values
@@ -16,6 +18,7 @@ CONFIDENCE, TICK = "confidence", "checked"
 
 _TITLE, _DERIVED, _AGAIN = "fieldcut: ", " ;; ", " (cut)"
 _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")
+_VALUES = re.compile(r"\bv((?:\.(?:[0-9a-f]{4}|x)?)+)")
 
 
 def stamp_of(cells: Iterable[str | None]) -> str:
@@ -26,6 +29,29 @@ def stamp_of(cells: Iterable[str | None]) -> str:
 def partial_stamp(cells: Mapping[int, str | None]) -> str:
     """The stamp of a row in which only these fields are guesses. It lists them, as `g1a2b3c4d ?2 ?5` does."""
     return stamp_of(cells.values()) + "".join(f" ?{k + 1}" for k in cells)
+
+
+def value_stamp(cells: Sequence[str], typed: Collection[int] = ()) -> str:
+    """The stamp of a row's values, as `v.1a2b..x`: a checksum each, nothing for a blank, and x for those `typed`."""
+    marks = ["x" if k in typed else _value_mark(cell) for k, cell in enumerate(cells)]
+    return ".".join(["v", *marks]) if any(marks) else ""
+
+
+def typed_values(stamp: str, cells: Sequence[str]) -> list[int]:
+    """The indices of the `cells` that a person has filled in since `value_stamp`. A cleared one is filled afresh."""
+    marks = dict(enumerate(found[1].split(".")[1:])) if (found := _VALUES.search(stamp)) else {}
+    return [k for k, cell in enumerate(cells) if cell.strip() and _value_mark(cell) != marks.get(k)]
+
+
+def _value_mark(cell: str) -> str:
+    with suppress(ValueError):  # A spreadsheet may respell a number.
+        cell = format(float(cell), ".12g")
+    return cell and stamp_of([cell])[-4:]
+
+
+def is_confidence(title: str) -> bool:
+    """Whether `title` is a name that the column of confidences is given."""
+    return base_name(title).rstrip("_") == CONFIDENCE
 
 
 def stamp_title(fields: Sequence[str], derived: Sequence[str]) -> str:

@@ -18,8 +18,18 @@ from fieldcut.formats.header import cell_text, folded
 from fieldcut.formats.locate import Filled
 from fieldcut.formats.parquet import input_schema, write_parquet
 from fieldcut.formats.repeats import UNKNOWN
-from fieldcut.formats.source import Changes, Result, Source
-from fieldcut.formats.stamps import TICK, base_name, free_name, partial_stamp, stamp_of, stamp_title
+from fieldcut.formats.source import Changes, Result, Rows, Source
+from fieldcut.formats.stamps import (
+    TICK,
+    base_name,
+    free_name,
+    is_confidence,
+    partial_stamp,
+    stamp_of,
+    stamp_title,
+    typed_values,
+    value_stamp,
+)
 from fieldcut.records import Record
 from fieldcut.text.column import as_column
 
@@ -33,6 +43,7 @@ class Layout:
     fields: Mapping[str, int]  # The columns that stamps cover, in the order that they are hashed.
     tick: int | None = None
     stamp: int | None = None
+    values: Sequence[int] = ()  # The columns of amounts and currencies, in the order that stamps list them.
 
 
 def write_table(
@@ -49,7 +60,7 @@ def write_table(
     filled = [*layout.places.values(), *filling.derived, *(at for at in (layout.tick, layout.stamp) if at is not None)]
     if suffix == ".parquet":
         _write_parquet(file, layout, given, schema, chunks)
-    elif suffix == ".xlsx" and source.kind == "excel":
+    elif suffix == ".xlsx" and source.kind == "excel" and source.detail.file.suffix == ".xlsx":  # Which holds no macros
         from fieldcut.formats.excel import update_excel
 
         update_excel(file, source, layout.header, chunks, set(filled))
@@ -96,7 +107,11 @@ def _layout(source: Source, filling: Filling, names: Sequence[str], labels: Coll
     others = dict.fromkeys([*(at for name, at in places.items() if name not in labels), *filling.derived[:-1], tick])
     stamp = place("", {}) if filling.stamp is None else filling.stamp
     header[stamp] = stamp_title([header[at] for at in fields.values()], [header[at] for at in others])
-    return Layout(header, places, fields, tick, stamp)
+    return Layout(header, places, fields, tick, stamp, _value_columns(header, list(others)))
+
+
+def _value_columns(header: Sequence[str], derived: Sequence[int]) -> list[int]:
+    return [at for at in derived[:-1] if not is_confidence(header[at])]
 
 
 def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes, suffix: str) -> list[Any]:
@@ -129,10 +144,28 @@ def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes,
                 after[k][row] = before[k][row]
         stamps[row] = partial_stamp({k: after[k][row] for k in guessed}) if guessed else None
         ticks[row] = None if guessed else ticks[row] or "yes"
+    if layout.values:
+        marks = _keep_typed_values(columns, old, layout, filling)
+        stamps = [" ".join(filter(None, pair)) or None for pair in zip(stamps, marks, strict=True)]
     for row, reason in result.refused.items():
         stamps[row] = f"{stamps[row]} error: {reason}"
     columns[layout.tick], columns[layout.stamp] = ticks, stamps
     return columns
+
+
+def _keep_typed_values(columns: list[Any], old: Rows, layout: Layout, filling: Filling) -> list[str]:
+    """Put back in `columns` each amount or currency that a person has changed. Returns each row's stamp of values."""
+    typed: dict[int, set[int]] = {}
+    for at in layout.values:
+        columns[at] = list(columns[at])
+    if filling.stamp is not None:
+        earlier = _value_columns(layout.header, filling.derived)
+        for row, (stamp, *cells) in enumerate(zip(*map(old.cells, (filling.stamp, *earlier)), strict=True)):
+            for k in typed_values(cell_text(stamp), list(map(cell_text, cells))):
+                columns[earlier[k]][row] = cells[k]
+                typed.setdefault(row, set()).add(layout.values.index(earlier[k]))
+    table = zip(*(map(cell_text, columns[at]) for at in layout.values), strict=True)
+    return [value_stamp(cells, typed.get(row, ())) for row, cells in enumerate(table)]
 
 
 def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: Filled | None) -> list[int]:
