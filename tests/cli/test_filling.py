@@ -65,6 +65,18 @@ def test_edits_and_ticks_are_kept_and_guesses_are_never_examples(run, save, tabl
         assert list(again[0]) == list(first[0])
 
 
+@both
+def test_repeating_the_first_command_does_not_lose_corrections(run, save, table, edit, rows, kind):
+    first, done = f"cut in.{kind} -o done.{kind}", f"done.{kind}"
+    rows[2][3] = "?"
+    save(f"in.{kind}", rows)
+    assert run(first).code == run(first).code == 0
+    edit(done, {(11, "town"): ""})
+    for _ in range(2):
+        assert "row 13: you have corrected" in run(first).err and table(done)[11]["town"] == ""
+        assert run(f"cut {done} -o {done}").code == run(f"cut {done} -o again.{kind}").code == 0
+
+
 def test_the_summary_counts_the_rows_that_changed(run, save, table, edit, rows):
     save("in.csv", rows)
     run("cut in.csv -o done.csv")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from fieldcut.cli.overwriting import check_holds_no_examples, check_target
+from fieldcut.cli.overwriting import check_holds_no_examples, check_keeps_corrections, check_target
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.display import painted
 from fieldcut.errors import counted
@@ -44,6 +44,7 @@ def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
 def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed], None] | None = None) -> None:
     """Parse `job` into the outputs that `args` name. `watch` sees each chunk."""
     output, tally, changes = args.output or "-", Tally(), Changes()
+    check_keeps_corrections(output, job)
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
 

@@ -7,8 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.files import read_examples
+from fieldcut.formats.files import open_source, read_examples
+from fieldcut.formats.filling import find_filling
 from fieldcut.formats.opening import same_file
+from fieldcut.formats.source import Reading
+from fieldcut.jobs import Job
+
+# The largest old output that is searched for corrections. More protects larger tables, and slows each run that repeats.
+SEARCHED_BYTES = 20_000_000
 
 
 def check_target(path: str, others: Iterable[str | None]) -> None:
@@ -33,3 +39,24 @@ def check_holds_no_examples(path: str) -> None:
     except FieldcutError:
         pass  # It may be work in progress, with a slip in it.
     raise FieldcutError(f"{path}: it exists and may hold examples, which would be lost. Write to another file.")
+
+
+def check_keeps_corrections(path: str, job: Job) -> None:
+    """Refuse to replace an earlier run's table if a person has since corrected rows that `job` has no example of."""
+    old = Path(path)
+    if old.suffix.lower() not in (".csv", ".tsv", ".xlsx") or not old.is_file() or old.stat().st_size > SEARCHED_BYTES:
+        return
+    if same_file(path, job.source.name):
+        return
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            source = open_source(path, Reading(job.source.header[job.source.column]))
+            filling = find_filling(source, named=())
+    except FieldcutError:
+        return  # It is not an output of this text.
+    known = {example.text.strip() for example in job.examples}
+    if lost := [row for row in filling.corrected if filling.typed[row].text.strip() not in known]:
+        raise FieldcutError(
+            f"{source.place(min(lost))}: you have corrected or ticked it, and replacing the file would lose that. "
+            "To keep your corrections, cut that file itself. Otherwise delete it, or write to another."
+        )

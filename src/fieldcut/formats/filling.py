@@ -7,7 +7,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
 
@@ -16,7 +16,7 @@ from fieldcut.formats.header import cell_text, find_column, folded, listed
 from fieldcut.formats.locate import Filled, occurs
 from fieldcut.formats.repeats import UNKNOWN
 from fieldcut.formats.source import Source
-from fieldcut.formats.stamps import base_name, is_confidence, read_stamp, read_title, stamp_of, stamped_columns
+from fieldcut.formats.stamps import GIVEN, base_name, is_confidence, read_stamp, read_title, stamp_of, stamped_columns
 
 # A column is filled in "only a few" rows if it is within both. Higher values take more real data for fields.
 FEW_ROWS, FEW_SHARE = 2000, 0.5
@@ -37,6 +37,7 @@ class Filling:
     derived: Sequence[int] = ()  # What an earlier run added after the fields; the tick is last.
     stamp: int | None = None
     guesses: int = 0
+    corrected: Collection[int] = ()  # The typed rows that were once guesses.
 
 
 def find_filling(
@@ -160,7 +161,7 @@ def _from_the_text(source: Source, likely: Mapping[int, _Cells], kinds: Sequence
 
 def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
     """`found`, with the rows that a person filled in, corrected or ticked. Stamps cover the first `stamped` fields."""
-    typed, guesses = {}, 0
+    typed, guesses, corrected = {}, 0, set()
     for rows in source.chunks():
         blank = [None] * len(rows.texts)
         stamps, ticks = (blank, blank) if found.stamp is None else map(rows.cells, (found.stamp, found.derived[-1]))
@@ -175,10 +176,12 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
                     guesses += 1
                     continue
                 if len(guessed) < stamped:
-                    cells = [UNKNOWN if k in guessed else cell for k, cell in enumerate(cells)]
+                    cells, checksum = [UNKNOWN if k in guessed else cell for k, cell in enumerate(cells)], None
             if "".join(spelled).strip() or ((ticked or checksum) and text):
                 typed[row] = _filled(source, row, text or "", found.fields, cells)
-    return Filling(found.fields, typed, found.empty, found.derived, found.stamp, guesses)
+                if checksum or cell_text(tick) not in ("", GIVEN):
+                    corrected.add(row)
+    return replace(found, typed=typed, guesses=guesses, corrected=corrected)
 
 
 def _is_as_guessed(cells: Sequence[str], checksum: str, text: str, source: Source) -> bool:

@@ -15,6 +15,7 @@ from zlib import crc32
 from fieldcut.formats.repeats import join_values, split_values
 
 CONFIDENCE, TICK = "confidence", "checked"
+GIVEN, EDITED = "yes", "edited"  # The tick of a row that came as an example, and of a guess that was corrected
 
 _TITLE, _DERIVED, _AGAIN = "fieldcut: ", " ;; ", " (cut)"
 _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")

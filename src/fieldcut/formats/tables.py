@@ -20,6 +20,8 @@ from fieldcut.formats.parquet import input_schema, write_parquet
 from fieldcut.formats.repeats import UNKNOWN
 from fieldcut.formats.source import Changes, Result, Rows, Source
 from fieldcut.formats.stamps import (
+    EDITED,
+    GIVEN,
     TICK,
     base_name,
     free_name,
@@ -143,7 +145,7 @@ def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes,
             if k not in guessed and typed is not None and label in typed.cells:
                 after[k][row] = before[k][row]
         stamps[row] = partial_stamp({k: after[k][row] for k in guessed}) if guessed else None
-        ticks[row] = None if guessed else ticks[row] or "yes"
+        ticks[row] = None if guessed else ticks[row] or (EDITED if rows.first + row in filling.corrected else GIVEN)
     if layout.values:
         marks = _keep_typed_values(columns, old, layout, filling)
         stamps = [" ".join(filter(None, pair)) or None for pair in zip(stamps, marks, strict=True)]
