@@ -93,6 +93,9 @@ def speed(spacy_python):
             cache.cache_clear()
         model.parse(texts, threads=1)
 
+    def by_price_parser(texts):
+        return [Price.fromstring(text).amount for text in texts]
+
     money, price = fieldcut.load("money"), fieldcut.load("price")
     news = texts_of(read("money/news"))
     cold = len(news) / seconds(partial(afresh, money, news), repeats=10)
@@ -101,10 +104,14 @@ def speed(spacy_python):
         sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
     rows = [[f"news, {len(news)} paragraphs read once", "spaCy, entities only", cold, float(run.stdout), 100]]
 
-    prices = with_new_digits(texts_of(read("money/prices")), PRICE_STRINGS)
-    ours = len(prices) / seconds(partial(afresh, price, prices), repeats=2)
-    theirs = len(prices) / seconds(lambda: [Price.fromstring(text).amount for text in prices], repeats=2)
-    rows.append(["a million prices", "price-parser", ours, theirs, 1])
+    real = texts_of(read("money/prices"))
+    for name, prices, floor in (
+        ("a million prices", with_new_digits(real, PRICE_STRINGS), 1),
+        (f"{len(real)} prices read once", real, ""),
+    ):
+        ours = len(prices) / seconds(partial(afresh, price, prices), repeats=2)
+        theirs = len(prices) / seconds(partial(by_price_parser, prices), repeats=2)
+        rows.append([name, "price-parser", ours, theirs, floor])
     print_table(
         ["Text", "Peer", "fieldcut, records/s", "Peer, records/s", "Times as fast", "Floor"],
         [

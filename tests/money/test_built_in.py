@@ -9,6 +9,8 @@ from babel.numbers import format_currency, get_currency_precision, get_territory
 import fieldcut
 from fieldcut import limits
 from fieldcut.money import BUILT_IN
+from fieldcut.values.conventions import conventions_of
+from fieldcut.values.lone import is_lone_amount
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +71,7 @@ def test_random_amounts_in_every_locale_are_read_back_exactly(money, price):
             units = rng.randrange(1, 10 ** rng.randint(1, 12)) * rng.choice((1, 1, -1))
             amount, system = Decimal(units).scaleb(-get_currency_precision(code)), rng.choice(("latn", "default"))
             cases[format_currency(amount, code, locale=locale, numbering_system=system)] = (amount, code)
+        assert all(is_lone_amount(text, conventions_of(identifier)) for text in cases)  # No weights can miss them.
         for name, model in (("money", money), ("price", price)):
             for record in model.parse(list(cases), locale=identifier):
                 found = [(span.amount, span.currency) for span in record.spans]

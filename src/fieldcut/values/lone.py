@@ -3,11 +3,11 @@
 import re
 
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.lexicon import form_of, lexicon, matches
+from fieldcut.values.lexicon import INVISIBLE, form_of, lexicon, matches
 
-_LONE_NUMERAL = re.compile(
-    r"(?:\W?[−-])?([^\d−-]{0,16})[−-]?\s?\d(?:(?:[^\w /:-]| (?=\d{3}))?\d){0,40}-?([^\d−-]{0,16})"
-)
+_SIDE = r"([^\d−-]{0,16})"
+_NUMERAL = r"\d(?:(?:[^\w /:-]| (?=\d{3}))?\d){0,40}"
+_LONE_NUMERAL = re.compile(rf"(?:[{INVISIBLE}]?[−-])?{_SIDE}[−-]?\s?{_NUMERAL}-?{_SIDE}")
 
 
 def is_lone_amount(text: str, conventions: Conventions) -> bool:

@@ -19,11 +19,13 @@ from fieldcut.values.words import may_open_a_number
 _PLAIN = re.compile(
     r"(?:(?:(?<=[a-z,;:] )(?<!minus )(?<!negative )|(?<=[a-z\d] \())"  # No sign or prefix comes before
     r"([A-Z]{0,3}[$£¥\u20a0-\u20bf]|[A-Z][A-Za-z]{0,2}) ?)?"  # a symbol or code.
-    r"([1-9][0-9]{0,8}(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})"
-    r"([ -]?(?:[mb]illion|trillion|crore|lakh)|m|bn|k)?"
+    r"((?:0|[1-9][0-9]{0,8})(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})"
+    r"([ -]?(?:[mb]illion|trillion|crore|lakh)|m|bn?|k)?"
     r"( [A-Za-z][A-Za-z ]+)?"  # A name
 )
-_NEXT_WORD = re.compile(r"\)?[,.]?(?:\Z| (?:(?:to|and|or|of|with|per) )?(?:an? )?(?:\(|([A-Za-z]+)(?![\w'’-])))")
+_NEXT_WORD = re.compile(
+    r"\)?[,.]?(?:\Z| (?:(?:to|and|or|of|with|per) )?(?:an? )?(?:[(“]|[$£]\d|([A-Za-z]+)(?![\w'’])))"
+)
 _REACH = 24  # Characters that hold the word before
 # The words that the reader's patterns name, beside number words and the lexicon's
 _GRAMMAR = frozenset(

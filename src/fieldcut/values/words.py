@@ -30,6 +30,7 @@ _PARTS = {
 _PART = re.compile(rf"[\s-]?({'|'.join(_PARTS)})\b(?: (?:of|de)\b)?(?:[ -]an?\b)?", re.IGNORECASE)
 _AND_A_HALF = re.compile(r"[ -](?:and[ -]a[ -]half|et demie?|y medi[oa]|(?:und )?einhalb)\b", re.IGNORECASE)
 _GERMAN_HALVES = re.compile(r"anderthalb\b|([^\W\d_]{3,20}?)(?:und)?einhalb\b", re.IGNORECASE)
+_OPENS_IN_GERMAN = re.compile(r"null|ein|zw|drei|vier|f[üu]|sech|sieb|acht|neun|zehn|elf|hundert|tausend|[mb]illi")
 _POINT = re.compile(r" (?:point|komma|virgule|coma|punto) ", re.IGNORECASE)
 _FRACTION = re.compile(r" ?([¼-¾⅐-⅞])|[ -]?(\d{1,3}) ?[/⁄] ?(\d{1,3})(?![\d/])")
 HALF = Decimal("0.5")
@@ -130,6 +131,8 @@ def may_open_a_number(word: str) -> bool:
 def _whole(words: str) -> int | None:
     words = words.replace("einstausend", "eintausend")
     for language in LANGUAGES:
+        if language == "de" and not _OPENS_IN_GERMAN.match(words):
+            continue  # Turning down a word in German takes text2num ten times as long.
         try:
             return int(text2num(words, language))
         except ValueError:
