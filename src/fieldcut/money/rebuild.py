@@ -27,9 +27,8 @@ def built(name: str, seed: int) -> Model:
     """The built-in model `name`, learned afresh."""
     model: Model = fieldcut.learn(examples=generate(name, RECORDS[name], seed), seed=seed)
     schema = Schema({"money": "money"}, settles=True)
-    # A summary of generated text would report all real text as drift.
+    # Generated text says nothing of real text: a summary of it would report drift, and its calibration would mislead.
     model = replace(_pruned(model, FEATURE_BYTES[name]), summary=None, schema=schema)
-    # So would a calibration on it say nothing of real text, where the lattice's own posteriors serve better.
     assert isinstance(model.cutter, FieldCutter)
     return replace(model, cutter=replace(model.cutter, calibration=Calibration.identity(len(model.labels))))
 
