@@ -21,6 +21,7 @@ def session(tmp_path_factory):
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.host": "127.0.0.1",
         "spark.ui.enabled": "false",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # Quicker for so short a run
         "spark.sql.execution.arrow.maxRecordsPerBatch": "50",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
     }
