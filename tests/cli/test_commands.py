@@ -86,7 +86,7 @@ def test_seeds_and_a_number_of_fields_need_no_examples(run, files, stock):
 def test_a_table_in_another_encoding_is_read_once_that_is_named(run, model, table):
     Path("in.csv").write_bytes("id;text\n1;wool coat, Köln (1971)\n".encode("cp1252"))
     assert "--encoding windows-1252" in run("parse stock.fieldcut in.csv").err
-    assert "No encoding is called" in run("parse stock.fieldcut in.csv --encoding ansi").err
+    assert "No encoding is called" in run("parse stock.fieldcut in.csv --encoding rot13").err
     for name in ("in.csv", "out.csv"):  # The output is marked as UTF-8, so the option does it no harm.
         run(f"parse stock.fieldcut {name} --encoding windows-1252 -o out.csv")
         assert table("out.csv")[0]["text"] == "wool coat, Köln (1971)"
@@ -144,6 +144,7 @@ def test_an_over_long_row_is_reported_in_its_place(run, model, table, monkeypatc
         "cut stock.txt --examples five.txt --review five.txt",
         "cut stock.txt --examples five.txt -o a.csv --review a.csv",
         "learn stock.txt --examples five.txt -o stock.txt",
+        "learn stock.txt --examples five.txt -o done.csv",
         "cut . --examples five.txt -o stock.txt",
         "cut stock.txt --examples five.txt -o out.docx",
         "cut stock.txt --examples five.txt -o missing/out.csv",

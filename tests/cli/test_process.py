@@ -53,6 +53,11 @@ def test_a_terminal_gets_colour_but_never_the_texts_own_controls(model):
     assert b"[Hull]\x1b[2m(town)" in shown and b"\x1b]" not in shown and b"\x07" not in shown
 
 
+def test_a_report_survives_a_locale_that_cannot_spell_it(model):
+    out, err = start("inspect stock.fieldcut", env={"PYTHONIOENCODING": "ascii"}).communicate()
+    assert rb"K\xf6ln" in out and not err
+
+
 def test_a_closed_pipe_is_quiet(model):
     Path("big.txt").write_bytes(ROW * 30_000)
     with start("parse stock.fieldcut big.txt") as process:

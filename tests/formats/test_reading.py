@@ -85,6 +85,8 @@ def test_a_quote_in_unquoted_tsv_is_text(saved):
         ("a.csv", "", "empty"),
         ("a.txt", "one\ntwo\nKöln".encode("latin-1"), "line 3: not UTF-8"),
         ("a.jsonl", '{"text": "a"}\n\n{"text": "b",}\n', "line 3: not valid JSON"),
+        ("a.txt", CLEAN.encode("utf-32"), "full of NUL"),
+        ("a.txt", b"o\0a\0k\0" * 9, "full of NUL"),
         ("a.jsonl", '{"raw": "a"}\n', "it has 'raw'"),
         ("a.jsonl", '{"text": 7}\n', "is not text"),
         ("a.jsonl", '{"text": "a", "more": ' + "[" * 150 + "]" * 150 + "}", "nested more than"),
@@ -115,8 +117,20 @@ def test_records_may_span_lines_or_fill_files(saved, tmp_path):
     assert read_texts(tmp_path) == ["lamp", "oak\ntable\n\nred coat"]
 
 
+@pytest.mark.parametrize("slip", ["[York] (town)", "(York)[town]"])
+def test_markup_with_a_slip_in_it_is_pointed_out(saved, slip):
+    with pytest.warns(match="line 2: took") as warned:
+        read_examples(saved("a.txt", f"[lamp](item) [14] (new) [Hull](town)\n[coat](item) {slip}\n"))
+    assert len(warned) == 1
+
+
 def test_a_json_array_reads_as_json_lines_do(saved):
     assert read_texts(saved("a.json", json.dumps([{"text": "a"}, "b", {"text": None}], indent=1))) == ["a", "b", ""]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json_lines_are_known_without_an_extension(saved, encoding):
+    assert read_texts(saved("dump", '{"text": "Köln"}'.encode(encoding))) == ["Köln"]
 
 
 def test_the_data_sheet_is_found_among_others(tmp_path):

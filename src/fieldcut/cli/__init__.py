@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import atexit
 import gc
+import io
 import os
 import sys
 import warnings
@@ -45,6 +46,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     if argv is None:  # The process is ours.
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote text that the locale cannot spell.
+            sys.stdout.reconfigure(errors="backslashreplace")
         gc.set_threshold(COLLECT_AFTER)
         atexit.register(gc.freeze)  # Or Python would search all of Numba's objects for cycles as it exits.
     try:

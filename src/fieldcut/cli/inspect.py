@@ -34,6 +34,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from fieldcut.cli.overwriting import check_model_name
+
     is_page = args.output is not None and Path(args.output).suffix.lower() in (".html", ".htm")
     pages = [page for page in (args.html, is_page and args.output) if page]
     target = args.model if is_page or args.output is None else args.output
@@ -42,6 +44,8 @@ def run(args: Namespace) -> None:
     names = dict(args.rename)
     if target != args.model and not names:
         raise FieldcutError(f"{target}: with no --rename, the only output is the page. End its name with .html.")
+    if target != args.model:
+        check_model_name(target)
     if len(names) < len(set(args.rename)):
         raise FieldcutError("--rename gives one field two names. Give each field one.")
     given = fieldcut.load(args.model)

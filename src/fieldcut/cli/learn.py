@@ -16,9 +16,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from fieldcut.cli.material import gather, learn_from
-    from fieldcut.cli.overwriting import check_target
+    from fieldcut.cli.overwriting import check_model_name, check_target
 
     check_target(args.output, [args.texts, *args.examples, args.seeds])
+    check_model_name(args.output)
     model = learn_from(args, gather(args))
     model.save("/dev/stdout" if args.output == "-" else args.output)
     say(f"Saved {args.output}, with the fields {', '.join(dict.fromkeys(model.labels))}.")

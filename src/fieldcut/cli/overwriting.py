@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.files import open_source, read_examples
+from fieldcut.formats.files import WRITERS, open_source, read_examples
 from fieldcut.formats.filling import find_filling
 from fieldcut.formats.opening import same_file
 from fieldcut.formats.source import Reading
@@ -26,6 +26,12 @@ def check_target(path: str, others: Iterable[str | None]) -> None:
     for other in filter(None, others):
         if same_file(path, other) or (target.is_file() and Path(other).resolve() in target.parents):
             raise FieldcutError(f"{path}: this command also uses that file, and would lose it. Write to another.")
+
+
+def check_model_name(path: str) -> None:
+    """Refuse to save a model under a name that a table or examples would have."""
+    if Path(path).suffix.lower() in WRITERS:
+        raise FieldcutError(f"{path}: the output is a model, so end its name with .fieldcut. `cut` writes fields.")
 
 
 def check_holds_no_examples(path: str) -> None:

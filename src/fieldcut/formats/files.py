@@ -41,7 +41,7 @@ READERS = {
 TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 WRITERS = (".jsonl", ".ndjson", ".txt", *TABLES)
 
-_JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
+_JSON_START = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{[\s\0]*"')
 
 
 def open_source(path: PathLike, reading: Reading) -> Source:

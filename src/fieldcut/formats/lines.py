@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -20,6 +20,7 @@ from fieldcut.formats.wrapped import LINES_TO_JUDGE, split_records
 from fieldcut.records import Record
 
 _STAMPED = re.compile(r"\?(g[0-9a-f]{8}) ?(.*)", re.DOTALL)
+_NEAR_MARKUP = re.compile(r"\]\s+\(([^()]{1,100})\)|\)\s*\[([^\[\]]{1,100})\]")  # [text] (name) or (text)[name]
 
 
 def read_lines(file: Input, reading: Reading) -> Source:
@@ -54,7 +55,7 @@ def read_folder(path: PathLike, encoding: str | None = None) -> Source:
 
 def read_inline(file: Input) -> list[Record]:
     """The examples in a file of inline-marked lines. An unmarked line, or a guess that is as it was left, is none."""
-    examples, unmarked, guesses = [], 0, 0
+    examples, unmarked, guesses = {}, 0, 0
     for number, line in enumerate(file.lines(), 1):
         line = line.rstrip("\r\n")
         if stamped := _STAMPED.fullmatch(line):
@@ -64,7 +65,7 @@ def read_inline(file: Input) -> list[Record]:
         elif line.strip():
             record = parse_inline(line, f"{file.name}, line {number}")
             if stamped or record.spans or record.partial or record.unknown:
-                examples.append(record)
+                examples[number] = record
             else:
                 unmarked += 1
     for count, what in (
@@ -73,7 +74,17 @@ def read_inline(file: Input) -> list[Record]:
     ):
         if count:
             warnings.warn(f"{file.name}: skipped {counted(count, 'line')} {what}.", FieldcutWarning, stacklevel=2)
-    return examples
+    _warn_of_slips(file.name, examples)
+    return list(examples.values())
+
+
+def _warn_of_slips(name: str, examples: Mapping[int, Record]) -> None:
+    """Brackets that are not markup are text, but round a field's name they were surely meant as markup."""
+    labels = {span.label for record in examples.values() for span in record.spans}
+    for number, record in examples.items():
+        if slip := next((found[0] for found in _NEAR_MARKUP.finditer(record.text) if labels & {*found.groups()}), None):
+            message = f"{name}, line {number}: took {slip!r} for text. Mark a field as [text](name), with no space."
+            warnings.warn(message, FieldcutWarning, stacklevel=3)
 
 
 def write_inline(file: IO[bytes], results: Iterable[Result]) -> None:

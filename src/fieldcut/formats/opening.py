@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 
 import webencodings
 
@@ -32,9 +32,7 @@ class Input:
 
     def __init__(self, path: PathLike, encoding: str | None = None) -> None:
         """Text is in `encoding`, or else UTF-8, unless it starts with a byte-order mark."""
-        self._encoding = webencodings.lookup(encoding or "utf-8")
-        if self._encoding is None:
-            raise FieldcutError(f"No encoding is called {encoding!r}. Use a name such as windows-1252 or shift_jis.")
+        self._encoding = _encoding_called(encoding or "utf-8")
         piped = os.fspath(path) == "-"
         self.name = "standard input" if piped else os.fspath(path)
         self.suffix = Path(path).suffix.lower()
@@ -74,13 +72,19 @@ class Input:
         try:
             blocks = iter(partial(self.rewound().read1, _BLOCK), b"")
             for block in webencodings.iter_decode(blocks, self._encoding, "strict")[0]:
+                if not (number or rest) and block.count("\0") > max(8, len(block) / 3):
+                    raise FieldcutError(
+                        f"{self.name}: it is full of NUL characters, as UTF-32 or unmarked UTF-16 would be. "
+                        "If it is text, save it again as UTF-8."
+                    )
                 rest += block
                 if "\n" in block or "\r" in block or len(rest) > limits.LINE_CHARACTERS:
                     *lines, rest = self._checked(io.StringIO(rest, newline="").readlines(), number)
                     number += len(lines)
                     yield from lines
-        except UnicodeDecodeError as error:
-            number += 1 + rest.count("\n") + error.object.count(b"\n", 0, error.start)
+        except UnicodeError as error:
+            read = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            number += 1 + rest.count("\n") + read.count(b"\n")
             raise FieldcutError(
                 f"{self.name}, line {number}: not {self._encoding.name.upper()} text. Save it again as UTF-8 "
                 '(in Excel, "CSV UTF-8"), or if it is the main input, name its encoding, as in '
@@ -95,6 +99,15 @@ class Input:
                 f"{limits.LINE_CHARACTERS:,} characters. Put each record on a line of its own."
             )
         return lines
+
+
+def _encoding_called(name: str) -> Any:
+    try:
+        " ".encode(name)  # Unlike a look-up, this refuses codecs that are not for text.
+    except (LookupError, ValueError):
+        raise FieldcutError(f"No encoding is called {name!r}. Use a name such as windows-1252 or shift_jis.") from None
+    codec = codecs.lookup(name)
+    return webencodings.Encoding(codec.name, codec)
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
