@@ -13,7 +13,7 @@ from fieldcut import limits
 from fieldcut.arrays import Offsets
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.inline import parse_inline
-from fieldcut.records import Record, checked
+from fieldcut.records import Record, checked, is_name
 from fieldcut.text.column import Column, as_column
 
 Example = Record | Mapping[str, Any] | str
@@ -31,7 +31,7 @@ def checked_examples(examples: Iterable[Example]) -> list[Record]:
 
 def as_records(examples: Iterable[Example], noun: str) -> list[Record]:
     """Each labelled text as a sound record. Messages call it by `noun` and its number."""
-    if isinstance(examples, str | Mapping | Record):
+    if isinstance(examples, str | Mapping) or not isinstance(examples, Iterable):
         raise FieldcutError(f"{noun}s must be a list, even of one. Put them in [...].")
     records = []
     for number, example in enumerate(examples, 1):
@@ -47,7 +47,7 @@ def checked_seeds(seeds: Mapping[str, Iterable[str]] | None) -> dict[str, tuple[
     found = {}
     for label, words in (seeds or {}).items():
         listed = (words,) if isinstance(words, str) or not isinstance(words, Iterable) else tuple(words)
-        if not all(isinstance(text, str) and text.strip() for text in (label, *listed)):
+        if not is_name(label) or not all(isinstance(word, str) and word.strip() for word in listed):
             raise FieldcutError(f"seeds, field {label!r}: a name or a seed is blank or not text. Give words in quotes.")
         found[label] = listed
     return found
@@ -75,7 +75,7 @@ def field_labels(examples: Sequence[Record], seeds: Iterable[str], fields: int |
 
 def column_of(texts: Iterable[str | None]) -> Column:
     """`texts` as a column. One string is refused, since it would pass for a list of characters."""
-    if isinstance(texts, str | bytes):
+    if isinstance(texts, str):
         raise FieldcutError("texts must be a list or a column of strings, one for each record, not a single string.")
     return as_column(texts)
 

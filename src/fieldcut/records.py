@@ -94,6 +94,11 @@ def trimmed(text: str, span: Span) -> tuple[int, int, str]:
     return (*(inner.span() if inner else (span.start, span.end)), span.label)
 
 
+def is_name(label: object) -> bool:
+    """Whether `label` can name a field: it is text, not blank, and has no lone surrogate, which no file could hold."""
+    return isinstance(label, str) and bool(label.encode(errors="ignore").decode() == label and label.strip())
+
+
 def too_long(length: int) -> str:
     """Why a record of `length` characters is refused."""
     return f"the text has {length:,} characters and the limit is {limits.RECORD_CHARACTERS:,}. Split it into records."
@@ -122,7 +127,7 @@ def _tidied(value: Any) -> Any:
 
 
 def _check_span(span: Span, text: str, place: str) -> None:
-    if not isinstance(span.label, str) or not span.label.strip():
+    if not is_name(span.label):
         raise FieldcutError(f"{place}: the span {_named(span)} has no name. Give it a label that is text.")
     if not all(isinstance(edge, int | np.integer) and not isinstance(edge, bool) for edge in (span.start, span.end)):
         raise FieldcutError(f"{place}: the span {_named(span)} needs whole numbers for its start and end.")

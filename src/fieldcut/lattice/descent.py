@@ -4,7 +4,7 @@ The loss is the cross-entropy between a record's target and the lattice's own di
 by any score is that score's posterior minus its target.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,8 +43,8 @@ class Descent:
             np.zeros((2, *shape), np.float32),
             np.empty(shape, np.float32),
         )
-        data = rows, np.ascontiguousarray(vectors), offsets
-        self._state = schedule, weights.rows, weights.dense, weights.transitions, *squares, *data, *scratch
+        changing = weights.rows, weights.dense, weights.transitions, *squares
+        self._state: tuple[Any, ...] = schedule, *changing, rows, np.ascontiguousarray(vectors), offsets, *scratch
 
     def visit(self, records: Offsets, target: Posterior, rng: np.random.Generator) -> None:
         """Take one step for each of `records`, in order."""
@@ -84,7 +84,7 @@ def _descend(
                 kept[t, f] = rows[first + t, f] * ((noise >> 48) & 65535 >= threshold)
             sum_rows(weights, kept[t], 1 / (1 - schedule.dropout), scores[t])
             for d in range(len(dense)):
-                _add(scores[t], vectors[first + t, d], dense[d])
+                _add(scores[t], np.float64(vectors[first + t, d]), dense[d])
             for k in range(0, transitions.shape[1], LANES):
                 handicap = load(target, (first + t, INSIDE, k)) * schedule.margin
                 store(scores, (t, INSIDE, k), load(scores, (t, INSIDE, k)) - handicap)

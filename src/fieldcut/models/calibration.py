@@ -38,4 +38,5 @@ class Calibration(NamedTuple):
 
 
 def _sigmoid(log_odds: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * log_odds)  # type: ignore[return-value]
+    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return chances

@@ -26,7 +26,7 @@ class Stored:
         fits = array.ndim == len(shape) and all(want in (None, got) for want, got in zip(shape, array.shape))  # noqa: B905
         if array.dtype != dtype or not fits or not np.isfinite(array).all():
             raise ValueError(f"{name!r} has the wrong type, shape or values")
-        return np.require(array, requirements="CAW")
+        return np.require(array, requirements=("C", "A", "W"))
 
 
 class Cutter(Protocol):

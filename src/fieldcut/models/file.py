@@ -20,6 +20,7 @@ from fieldcut.errors import FieldcutError
 from fieldcut.models.cutter import Cutter, Stored
 from fieldcut.models.model import Model
 from fieldcut.models.summary import Summary
+from fieldcut.records import is_name
 
 # The version covers the tokeniser and the features too, since hashed weights mean nothing without them.
 FORMAT_VERSION = 1
@@ -98,8 +99,10 @@ def _open(path: Path) -> tuple[str, dict[str, NDArray[Any]]]:
 
 def _model(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Model:
     labels = header["labels"]
-    if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+    if not isinstance(labels, list) or not all(map(is_name, labels)):
         raise TypeError("its labels are not text")
+    if len(set(labels)) < len(labels):
+        raise ValueError("two of its fields have one name")
     if not 1 <= len(labels) <= limits.FIELDS:
         raise ValueError(f"it has {len(labels)} fields")
     schema = None

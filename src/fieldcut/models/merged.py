@@ -14,7 +14,7 @@ from fieldcut.errors import FieldcutError
 from fieldcut.models.cutter import Cutter, Stored
 from fieldcut.models.file import cutter_class
 from fieldcut.models.model import Model
-from fieldcut.records import Cuts
+from fieldcut.records import Cuts, is_name
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import KIND_BITS, PUNCTUATION, TABLE
 
@@ -24,7 +24,7 @@ def renamed(model: Model, names: Mapping[str, str]) -> Model:
     for old, new in names.items():
         if old not in model.labels:
             raise FieldcutError(f"the model has no field {old!r} to rename. Its fields are {', '.join(model.labels)}.")
-        if not isinstance(new, str) or not new.strip():
+        if not is_name(new):
             raise FieldcutError(f"the field {old!r} is given no name. Give it one that is text.")
     given = [names.get(label, label) for label in model.labels]
     labels = tuple(dict.fromkeys(given))

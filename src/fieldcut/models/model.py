@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from numbers import Integral
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 # Characters in one kernel call: more spreads its overhead, fewer stay in cache and share out evenly among threads.
 BATCH_CHARACTERS = 1 << 16
+# A thread's memory grows with its row's characters times the fields. More keeps every core busy on longer rows.
+_CELLS_AT_ONCE = 1 << 26
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,11 +84,11 @@ class Model:
         """
         if locale is not None:
             return self.typed(locale=locale).parse(texts, confidence=confidence, threads=threads)
-        if threads is not None and threads < 1:
-            raise FieldcutError(f"threads is {threads}. Give 1 or more, or leave it out to use every core.")
-        weighed = confidence or bool(self.schema and self.schema.one)
+        if threads is not None and (not isinstance(threads, Integral) or threads < 1):
+            raise FieldcutError(f"threads is {threads!r}. Give 1 or more, or leave it out to use every core.")
+        weighed = bool(confidence or (self.schema and self.schema.one))
         if isinstance(texts, str):
-            if len(texts) > limits.RECORD_CHARACTERS:
+            if type(texts) is not str or len(texts) > limits.RECORD_CHARACTERS:
                 return self.parse([texts], confidence=confidence)[0]
             batch = Batch(code_points(texts), np.array((0, len(texts)), np.int64))
             return self._parsed((texts,), self.cutter.cut(batch, weighed), confidence)[0]
@@ -120,7 +123,9 @@ class Model:
             return self.cutter.cut(column.batch(*rows), confidence)
 
         batches = _batches(column.lengths)
-        if threads == 1 or len(batches) == 1:
+        longest = int(column.lengths.max(initial=1, where=column.lengths <= limits.RECORD_CHARACTERS))
+        threads = min(threads, len(batches), _CELLS_AT_ONCE // (longest * len(self.labels)))
+        if threads <= 1:
             return Cuts.joined(map(cut, batches))
         with ThreadPoolExecutor(threads) as pool:
             return Cuts.joined(pool.map(cut, batches))

@@ -31,8 +31,8 @@ class ListColumn(Column):
     """Python strings."""
 
     def __init__(self, texts: Iterable[str | None]) -> None:
-        self._rows = list(texts)
-        self._filled: list[Any] = self._rows
+        self._rows: list[Any] = list(texts)
+        self._filled: list[str] = self._rows
         if not set(map(type, self._rows)) <= {str}:
             self._rows = [_text_or_null(value, row) for row, value in enumerate(self._rows, 1)]
             self._filled = [text or "" for text in self._rows]
@@ -53,12 +53,14 @@ def as_column(texts: Iterable[str | None]) -> Column:
         from fieldcut.text.arrow import frame_column
 
         return frame_column(texts)
+    if isinstance(texts, bytes) or not isinstance(texts, Iterable):
+        raise FieldcutError(f"texts: found {type(texts).__name__}. Give a list or a column of strings.")
     return ListColumn(texts)
 
 
 def _text_or_null(value: object, row: int) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    if (isinstance(value, float) and np.isnan(value)) or type(value).__name__ == "NAType":  # pandas has both.
+    if isinstance(value, str):
+        return str.__str__(value)  # A plain string: kernels trust its length, which a subclass could redefine.
+    if value is None or (isinstance(value, float) and np.isnan(value)) or type(value).__name__ == "NAType":
         return None
     raise FieldcutError(f"texts, row {row}: found {type(value).__name__}, not text. Convert it with str() first.")
