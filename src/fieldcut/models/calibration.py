@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fieldcut.arrays import Doubles, Floats, Ints
+from fieldcut.compiled import kernel
 
 # The columns of the evidence about a span or a record: one, its posterior, and how strange the record's words are.
 CONSTANT, LOG_ODDS, FOREIGN = range(3)
@@ -32,11 +33,18 @@ class Calibration(NamedTuple):
         return Calibration.of(np.r_[weights, np.zeros(fields)], weights)
 
     def confidences(self, span_evidence: Floats, fields: Ints, record_evidence: Floats) -> tuple[Floats, Floats]:
-        """Of each span, and of each record. `einsum`, unlike BLAS, gives a row one result in a batch of any size."""
-        spans = np.einsum("ij,j", span_evidence, self.spans) + self.fields[fields]
-        return _sigmoid(spans), _sigmoid(np.einsum("ij,j", record_evidence, self.records))
+        """Of each span, and of each record."""
+        spans, records = self.fields.take(fields), np.zeros(len(record_evidence), np.float32)
+        _weigh(span_evidence, self.spans, spans)
+        _weigh(record_evidence, self.records, records)
+        return spans, records
 
 
-def _sigmoid(log_odds: Floats) -> Floats:
-    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
-    return chances
+@kernel
+def _weigh(evidence: Floats, weights: Floats, out: Floats) -> None:
+    """out[i] = sigmoid(out[i] + evidence[i] · weights). Unlike BLAS, it gives a row one result in any batch."""
+    for i in range(len(out)):
+        log_odds = np.float64(out[i])
+        for e in range(EVIDENCE):
+            log_odds += np.float64(evidence[i, e]) * weights[e]
+        out[i] = 1 / (1 + np.exp(-log_odds))
