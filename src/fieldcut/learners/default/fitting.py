@@ -12,12 +12,12 @@ from fieldcut.lattice.scores import Scores
 from fieldcut.learners.default.corpus import Corpus
 
 # The guide has little to learn from, so it hides half of its features and leans on vectors.
-_GUIDE = Schedule(rate=0.11, dropout=0.5, own_cut=1.1, transition_rate=0.25, dense_rate=0.1, margin=1.0)
-_STUDENT = Schedule(rate=0.14, dropout=0.29, own_cut=0.22, transition_rate=0.3)
+_GUIDE = Schedule(rate=0.09, dropout=0.47, own_cut=1.6, transition_rate=0.22, dense_rate=0.23, margin=1.3)
+_STUDENT = Schedule(rate=0.18, dropout=0.38, own_cut=0.17, transition_rate=0.3)
 _PLAIN = Schedule(rate=0.2, dropout=0.35, own_cut=0.5, transition_rate=0.3)
 
-_VECTOR_LENGTH, _ENCODED_LENGTH = 3.7, 3.0  # How much each kind of vector counts beside a sparse feature.
-_GUIDE_EPOCHS, _GUIDES = 40, 4  # Each guide's descent is noisy, and their mean is better than any one.
+_VECTOR_LENGTH, _ENCODED_LENGTH = 2.4, 1.2  # How much each kind of vector counts beside a sparse feature.
+_GUIDE_EPOCHS, _GUIDES = 40, 3  # Each guide's descent is noisy, and their mean is better than any one.
 _STUDENT_EPOCHS, _EXAMPLE_WEIGHT = 6, 5  # An example is visited that many times as often as an unlabelled text.
 # Tokens that a guide or a plain fit may visit. Past it they take fewer turns, which many examples can afford.
 _GUIDE_BUDGET, _PLAIN_BUDGET = 600_000, 4_000_000

@@ -51,7 +51,7 @@ CUTS = tuple(
     for row, side in ((ENTER, "before"), (EXIT, "after"))
     for name, weight in (("seam", 0.27), ("wide seam", 0.17), ("joint", 0.11), ("glue", 0.15))
 )
-_TRANSITIONS = 1.7  # The weight of the order of fields, which competes with many terms for each token.
+_TRANSITIONS = 1.85  # The weight of the order of fields, which competes with many terms for each token.
 _TILT = 0.55  # How far a field's own length bends the rate of cuts that all fields share.
 _RIDGE = 0.1  # Added to the Gaussian's covariance, as a share of the mean variance.
 

@@ -25,24 +25,23 @@ _EMISSIONS = (
 _ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 48, 0.4
 
 _PASSES = 6
-_UNLABELLED = 0.27  # What a text's expected counts are worth beside an example's.
-_FIRST_PASS = 2.5  # While only the guide has spoken, all the texts count as this many times the examples.
+_UNLABELLED = 0.19  # What a text's expected counts are worth beside an example's.
+_FIRST_PASS = 2.3  # While only the guide has spoken, all the texts count as this many times the examples.
 # The guide knows better where to cut than what is inside a field.
-_GUIDE_ROWS = np.array([[0.74], [1.55], [1.55]], np.float32)
-_GUIDE_IN_EM, _GENERATIVE_IN_EM = 0.9, 0.85
+_GUIDE_ROWS = np.array([[0.95], [1.4], [1.4]], np.float32)
+_GUIDE_IN_EM, _GENERATIVE_IN_EM = 0.85, 0.9
 # The generative model's say in the end, from twenty examples. It falls slowly as examples give the guide more to go on.
-_GENERATIVE, _FALL = 0.75, 0.17
+_GENERATIVE, _FALL = 0.95, 0.2
 # It also falls with the share of tokens that are in fields, since one gap state explains other text badly.
 _COVERAGE = 0.2
-_INSIDE, _CUT = 0.74, 1.55
-_SOFTNESS = 0.75  # The product is overconfident, and the student learns more from its doubts.
+_SOFTNESS = 0.85  # The product is overconfident, and the student learns more from its doubts.
 _UNSEEN_FIELD = 1.5  # How far a field with no example starts behind the guide's choice at each token.
 
 
 def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has examples."""
     guide = _opened(corpus, fit_guide(corpus, rng))
-    guide = Scores(guide.tokens * np.array([[_INSIDE], [_CUT], [_CUT]], np.float32), guide.transitions) + seed_scores(
+    guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(
         corpus
     )
     model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], _ENCODED_WEIGHT)

@@ -11,7 +11,7 @@ from fieldcut.text.tokens import NEW_LINE, TOUCHING
 
 # The dimensions of a token's vector: its word's role and topic, its clause's topic, and each neighbour's role.
 ROLE, TOPIC, NEIGHBOUR = 48, 32, 16
-_OTHERS = 0.4  # The length of all the other parts, beside the word's own role.
+_OTHERS = 0.3  # The length of all the other parts, beside the word's own role.
 
 # Words have like roles when they share these, each with its weight.
 _CONTEXTS = {
