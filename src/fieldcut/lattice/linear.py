@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -25,8 +27,10 @@ class Weights:
         blank = Scores.zeros(features + 1, fields)
         return Weights(blank.tokens, Scores.zeros(dimensions, fields).tokens, blank.transitions)
 
-    def __add__(self, other: Weights) -> Weights:
-        return Weights(self.rows + other.rows, self.dense + other.dense, self.transitions + other.transitions)
+    @staticmethod
+    def mean(several: Sequence[Weights]) -> Weights:
+        parts = zip(*((weights.rows, weights.dense, weights.transitions) for weights in several), strict=True)
+        return Weights(*(reduce(np.add, part) / np.float32(len(several)) for part in parts))
 
     def scores(self, rows: Ints, vectors: Floats) -> Scores:
         """The scores of tokens with these (tokens, features) rows and (tokens, dimensions) vectors."""

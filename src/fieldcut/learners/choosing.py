@@ -11,9 +11,9 @@ from fieldcut.text.features import features_of
 from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens, tokenise
 
-_COVERED = 0.2  # What is left of a feature's worth each time that a labelled row has it.
-_LENGTH_COST = 0.5  # A row costs its length to this power: less picks longer rows, which teach more and take longer.
-_COMMON = 0.5  # A feature is worth the number of other rows that have it, to this power.
+_COVERED = 0.3  # What is left of a feature's worth each time that a labelled row has it.
+_LENGTH_COST = 0.1  # A row costs its length to this power: less picks longer rows, which teach more and take longer.
+_OWN_NEED = 0.3  # The power of a feature's need in this row, beside its need in all the others.
 _NEAR_COPY = 0.8  # A row that shares more than this of its features with one labelled row goes to the back.
 _SETTLED = 0.02  # The need of a token that the model leaves out of every field.
 _SCARCE = 0.5  # The added need of a token in a field with one example. It falls with the root of their number.
@@ -30,7 +30,8 @@ def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cu
     pairs, pair_of = np.unique(owners(tokens.offsets)[:, None] << 32 | features, return_inverse=True)
     rows, features = np.divmod(pairs, 1 << 32)  # Each feature of each row, once.
     need = np.bincount(pair_of.ravel(), need.repeat(pair_of.shape[1])) / np.bincount(pair_of.ravel())
-    worth = (np.maximum(np.bincount(features), 1) - 1.0) ** _COMMON
+    worth = np.bincount(features, need) * (1 - 1 / np.maximum(np.bincount(features), 1))  # Its need in other rows.
+    need **= _OWN_NEED
     edges, cost = np.searchsorted(rows, np.arange(len(tokens.offsets))), (1.0 + np.diff(tokens.offsets)) ** _LENGTH_COST
     is_copy, chosen = np.zeros(len(cost), np.bool_), list(range(len(pool), len(cost)))
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from fieldcut.arrays import Doubles, Floats, Offsets
 
-_RESTARTS, _STEPS = 6, 10
-_ADJACENCY = 0.08  # How much it counts towards a merge that two clusters keep following each other.
+_RESTARTS, _STEPS = 2, 10
+_ADJACENCY = 0.15  # How much it counts towards a merge that two clusters keep following each other.
 
 
 def k_means(points: Floats, sizes: Offsets, count: int, rng: np.random.Generator) -> Offsets:

@@ -8,60 +8,52 @@ from dataclasses import replace
 
 import numpy as np
 
-from fieldcut.arrays import Floats, Ints, owners
+from fieldcut.arrays import Floats, owners
 from fieldcut.lattice.scores import ENTER, IMPOSSIBLE, INSIDE, Posterior, Scores
 from fieldcut.learners.default.clusters import k_means, merged
 from fieldcut.learners.default.corpus import Corpus
 from fieldcut.learners.default.generative import CUTS, EDGES, Generative, Term, both_sides, summed, word
+from fieldcut.learners.default.phrasing import Phrasing
 from fieldcut.learners.default.seeds import seed_scores
 from fieldcut.learners.default.vectors import ROLE, TOPIC, means
 from fieldcut.learners.default.views import view
-from fieldcut.text.characters import PUNCTUATION, UPPER
-from fieldcut.text.tokens import NEW_LINE, SIZE, TOUCHING
 
 # With no labels to hold them, fields drift towards parts of speech unless context counts for little.
 _EMISSIONS = (
     *word(0.93, 0.05),
-    Term(INSIDE, "position", 0.15),
+    Term(INSIDE, "position", 0.08),
     Term(INSIDE, "nesting", 0.18),
     *both_sides("neighbour", 0.05, 20.0, 0.5),
 )
 _VECTOR_WEIGHT = 0.1
-_SOFTNESS = 0.6
-_CUT_COST = 5.0  # Of a cut at a mere space, and twice that inside a word.
-_LATE_CUT_COST = 0.4  # The share of that cost that stays once cuts are learned.
-_SIZE_BONUS = 0.07  # Favours large fields, which EM would otherwise split to make all fields equal.
-_EARLY_PASSES, _LATE_PASSES = 6, 18
-_SURPLUS = 2  # Clusters to start from, for each field. Merging them finds small fields that K clusters would miss.
-_UNSEEDED = 0.1  # What a phrase with no seed counts for in the first estimate.
+_SOFTNESS = 0.6  # The weight of all the evidence. A surer model sticks with its first mistakes.
+_TERSE = 1.0  # What a token's own evidence gains where a field is only a word or two.
+# This favours large fields, which EM would otherwise split to make all fields equal. With seeds there is no spare
+# field to split into, and too much lets the largest swallow the rest.
+_SIZE_BONUS, _SEEDED_SIZE_BONUS = 0.11, 0.05
+_LATE_CUT_COST = 0.4  # The share of the cost of a cut that stays once cuts are learned.
+_NO_REPEAT = -20.0  # The score of a field following itself.
+_EARLY_PASSES, _LATE_PASSES = 3, 18
+_UNSEEDED = 0.02  # What a phrase with no seed counts for in the first estimate.
+_RESTARTS = 3
+_SURPLUS = 2  # Clusters in each restart, for each field. Merging them finds small fields that K clusters would miss.
+_TOPIC_LENGTH = 2.5  # Phrases are clustered more by topic than tokens are labelled by it.
+_COMMON_WORDS = 2000  # Clusters are compared on this many words.
 
 
 def discover(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has no examples."""
-    costs = _cut_costs(corpus)
-    phrases = (np.cumsum(costs == 0) - 1).astype(np.int32)
+    phrasing = Phrasing.of(corpus)
     vectors = np.hstack([corpus.vectors[:, : ROLE // 2], corpus.vectors[:, ROLE : ROLE + TOPIC]])
     early = Generative.of(corpus, _EMISSIONS, (), vectors, _VECTOR_WEIGHT)
     late = Generative.of(corpus, (*_EMISSIONS, *EDGES), CUTS, vectors, _VECTOR_WEIGHT)
-    if corpus.seeded.any():
-        found = _settled(corpus, early, costs, _from_seeds(corpus, costs, phrases), _EARLY_PASSES)
-    else:
-        found = _settled(corpus, early, costs, _from_clusters(corpus, early, costs, phrases, rng), 1)
-    prior = _prior(corpus, _LATE_CUT_COST * costs)
+    start = _from_seeds(corpus, phrasing) if corpus.seeded.any() else _from_clusters(corpus, early, phrasing, rng)
+    found, prior = _settled(corpus, early, phrasing, start), _prior(corpus, _LATE_CUT_COST * phrasing.costs)
     for done in range(_LATE_PASSES):
         progress(done / _LATE_PASSES)
-        scores = _estimate(late, found) + prior
+        scores = _estimate(corpus, late, found, phrasing) + prior
         found = corpus.posterior(scores)
     return scores
-
-
-def _cut_costs(corpus: Corpus) -> Floats:
-    """What it costs to start a field at each token: nothing on a new line or after punctuation, except an initial's."""
-    tokens, spacing = corpus.tokens, corpus.tokens.spacing
-    initial = (tokens.traits[:, SIZE] == 1) & (tokens.kinds <= UPPER)
-    after_mark = np.roll(tokens.kinds == PUNCTUATION, 1) & ~(np.roll(initial, 2) & np.roll(tokens.are("."), 1))
-    free = (spacing >= NEW_LINE) | (after_mark & (spacing != TOUCHING))
-    return np.where(free, 0, np.where(spacing == TOUCHING, 2 * _CUT_COST, _CUT_COST)).astype(np.float32)
 
 
 def _prior(corpus: Corpus, costs: Floats) -> Scores:
@@ -69,48 +61,57 @@ def _prior(corpus: Corpus, costs: Floats) -> Scores:
     prior = seed_scores(corpus)
     prior.tokens[:, ENTER] -= costs[:, None]
     prior.tokens[:, INSIDE, corpus.fields] = IMPOSSIBLE
-    np.fill_diagonal(prior.transitions, -20.0)
+    np.fill_diagonal(prior.transitions, _NO_REPEAT)
     return prior
 
 
-def _estimate(model: Generative, found: Posterior) -> Scores:
+def _in_any_order(corpus: Corpus, phrasing: Phrasing) -> Scores:
+    prior = _prior(corpus, phrasing.costs)
+    return Scores(prior.tokens, prior.transitions - np.float32(np.log(corpus.fields)))
+
+
+def _estimate(corpus: Corpus, model: Generative, found: Posterior, phrasing: Phrasing) -> Scores:
     scores = model.estimate(found.tokens, found.transitions.sum(axis=0))
-    scores.tokens[:] *= _SOFTNESS
-    scores.tokens[:, INSIDE] += _SIZE_BONUS * np.log(summed(found.tokens)[INSIDE] / len(found.tokens) + 1e-4)
+    sizes = np.log(summed(found.tokens)[INSIDE] / len(found.tokens) + 1e-4)
+    scores.transitions[:] *= _SOFTNESS
+    scores.tokens[:] *= _SOFTNESS + _TERSE * phrasing.terseness
+    scores.tokens[:, INSIDE] += (_SEEDED_SIZE_BONUS if corpus.seeded.any() else _SIZE_BONUS) * sizes
     return scores
 
 
-def _settled(corpus: Corpus, model: Generative, costs: Floats, inside: Floats, passes: int) -> Posterior:
-    """The posterior after some passes of EM from `inside` (tokens, fields), with fields in any order."""
-    blank, prior = Scores.zeros(*inside.shape), _prior(corpus, costs)
+def _settled(corpus: Corpus, model: Generative, phrasing: Phrasing, inside: Floats) -> Posterior:
+    """The posterior after the early passes of EM from `inside` (tokens, fields)."""
+    blank, prior = Scores.zeros(*inside.shape), _in_any_order(corpus, phrasing)
     blank.tokens[:, INSIDE, : corpus.fields] = inside
-    found, any_order = (
-        Posterior(blank.tokens, blank.transitions[None]),
-        blank.transitions - np.float32(np.log(corpus.fields)),
-    )
-    for _ in range(passes):
-        found = corpus.posterior(Scores(_estimate(model, found).tokens, any_order) + prior)
+    found = Posterior(blank.tokens, blank.transitions[None])
+    for _ in range(_EARLY_PASSES):
+        found = corpus.posterior(
+            Scores(_estimate(corpus, model, found, phrasing).tokens + prior.tokens, prior.transitions)
+        )
     return found
 
 
-def _from_seeds(corpus: Corpus, costs: Floats, phrases: Ints) -> Floats:
-    prior = _prior(corpus, costs)
-    inside = corpus.posterior(
-        Scores(prior.tokens, np.zeros_like(prior.transitions) - np.float32(np.log(corpus.fields)))
+def _from_seeds(corpus: Corpus, phrasing: Phrasing) -> Floats:
+    """Each seed's field spreads over its phrase."""
+    inside = corpus.posterior(_in_any_order(corpus, phrasing)).tokens[:, INSIDE, : corpus.fields]
+    has_seed = np.bincount(phrasing.phrases, corpus.seeded.any(axis=1))[phrasing.phrases] > 0
+    return np.where(has_seed[:, None], inside, np.float32(_UNSEEDED / corpus.fields))
+
+
+def _from_clusters(corpus: Corpus, model: Generative, phrasing: Phrasing, rng: np.random.Generator) -> Floats:
+    """Cluster the phrases into too many fields, several times over, and merge all the clusters that belong together."""
+    count, phrases, words = _SURPLUS * corpus.fields, phrasing.phrases, view(corpus, "word") - 1
+    many = replace(corpus, fields=count, clamp=Scores.zeros(0, count).tokens)
+    points = means(
+        np.hstack([corpus.vectors[:, :ROLE], _TOPIC_LENGTH * corpus.vectors[:, ROLE : ROLE + TOPIC]]), phrases
     )
-    has_seed = np.bincount(phrases, corpus.seeded.any(axis=1))[phrases] > 0
-    return inside.tokens[:, INSIDE, : corpus.fields] * np.where(has_seed, 1, _UNSEEDED).astype(np.float32)[:, None]
-
-
-def _from_clusters(corpus: Corpus, model: Generative, costs: Floats, phrases: Ints, rng: np.random.Generator) -> Floats:
-    """Cluster the phrases into too many fields, let EM sharpen those, and merge the ones that belong together."""
-    many = replace(corpus, fields=_SURPLUS * corpus.fields)
-    many = replace(many, clamp=Scores.zeros(0, many.fields).tokens)
-    points = means(np.hstack([corpus.vectors[:, :ROLE], 2.5 * corpus.vectors[:, ROLE : ROLE + TOPIC]]), phrases)
-    start = np.eye(many.fields, dtype=np.float32)[k_means(points, np.bincount(phrases), many.fields, rng)[phrases]]
-    inside = _settled(many, model, costs, start, _EARLY_PASSES).tokens[:, INSIDE]
-    shares, records = means(inside, phrases)[:, : many.fields], owners(corpus.offsets)[costs == 0]
-    adjacency = (shares[:-1] * (records[:-1] == records[1:])[:, None]).T @ shares[1:]
-    words = view(corpus, "word") - 1
-    usage = (means(inside, words) * np.bincount(words)[:, None])[:, : many.fields].T
-    return inside[:, : many.fields] @ merged(usage, adjacency, corpus.fields)
+    uses, shares, usage = np.bincount(words), [], []
+    common = np.argsort(-uses, kind="stable")[:_COMMON_WORDS]
+    for _ in range(_RESTARTS):
+        start = np.eye(count, dtype=np.float32)[k_means(points, np.bincount(phrases), count, rng)[phrases]]
+        inside = _settled(many, model, phrasing, start).tokens[:, INSIDE]
+        shares.append(means(inside, phrases)[:, :count] / _RESTARTS)
+        usage.append((means(inside, words) * uses[:, None])[common, :count].T)
+    share, records = np.hstack(shares), owners(corpus.offsets)[np.unique(phrases, return_index=True)[1]]
+    adjacency = (share[:-1] * (records[:-1] == records[1:])[:, None]).T @ share[1:]
+    return (share @ merged(np.vstack(usage), adjacency, corpus.fields))[phrases]

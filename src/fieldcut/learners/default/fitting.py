@@ -1,8 +1,5 @@
 """The two conditional random fields: the guide, which learns from the examples, and the student, which is the model."""
 
-from functools import reduce
-from operator import add
-
 import numpy as np
 
 from fieldcut.arrays import Floats, Ints, Offsets
@@ -14,29 +11,27 @@ from fieldcut.learners.default.corpus import Corpus
 # The guide has little to learn from, so it hides half of its features and leans on vectors.
 _GUIDE = Schedule(rate=0.09, dropout=0.47, own_cut=1.6, transition_rate=0.22, dense_rate=0.23, margin=1.3)
 _STUDENT = Schedule(rate=0.18, dropout=0.38, own_cut=0.17, transition_rate=0.3)
-_PLAIN = Schedule(rate=0.2, dropout=0.35, own_cut=0.5, transition_rate=0.3)
+_PLAIN = Schedule(rate=0.2, dropout=0.3, own_cut=0.8, transition_rate=0.1, margin=3.0)
 
 _VECTOR_LENGTH, _ENCODED_LENGTH = 2.4, 1.2  # How much each kind of vector counts beside a sparse feature.
-_GUIDE_EPOCHS, _GUIDES = 40, 3  # Each guide's descent is noisy, and their mean is better than any one.
 _STUDENT_EPOCHS, _EXAMPLE_WEIGHT = 6, 5  # An example is visited that many times as often as an unlabelled text.
-# Tokens that a guide or a plain fit may visit. Past it they take fewer turns, which many examples can afford.
-_GUIDE_BUDGET, _PLAIN_BUDGET = 600_000, 4_000_000
-_FEWEST_EPOCHS = 5
+# One descent on the examples is noisy, and the mean of several is better than any.
+_DESCENTS, _EPOCHS, _FEWEST_EPOCHS = 3, 40, 6
+# Tokens that they may visit in all. Past it there are fewer descents, and then fewer epochs.
+_GUIDE_BUDGET, _PLAIN_BUDGET = 300_000, 4_000_000
 
 
 def fit_guide(corpus: Corpus, rng: np.random.Generator) -> Scores:
     """What the examples alone, and the vectors, say about every token."""
+    vectors = np.hstack([_VECTOR_LENGTH * corpus.vectors, _ENCODED_LENGTH * corpus.encoded])
     examples = corpus.part(np.arange(corpus.examples))
-    affordable = _GUIDE_BUDGET // max(1, len(examples.rows))
-    epochs, count = np.clip(affordable, _FEWEST_EPOCHS, _GUIDE_EPOCHS), np.clip(affordable // _GUIDE_EPOCHS, 1, _GUIDES)
-    guides = (_fit_examples(examples, _dense(examples), int(epochs), _GUIDE, rng) for _ in range(count))
-    return (1 / int(count)) * reduce(add, guides).scores(corpus.rows, _dense(corpus))
+    weights = _fit_examples(examples, vectors[: len(examples.rows)], _GUIDE, _GUIDE_BUDGET, rng)
+    return weights.scores(corpus.rows, vectors)
 
 
 def fit_plain(corpus: Corpus, rng: np.random.Generator) -> Weights:
     """The model of a corpus that is all examples."""
-    epochs = np.clip(_PLAIN_BUDGET // max(1, len(corpus.rows)), _FEWEST_EPOCHS, _GUIDE_EPOCHS)
-    return _fit_examples(corpus, corpus.vectors[:, :0], int(epochs), _PLAIN, rng)
+    return _fit_examples(corpus, corpus.vectors[:, :0], _PLAIN, _PLAIN_BUDGET, rng)
 
 
 def distil(corpus: Corpus, teacher: Scores, rng: np.random.Generator) -> Weights:
@@ -53,20 +48,19 @@ def distil(corpus: Corpus, teacher: Scores, rng: np.random.Generator) -> Weights
 
 
 def _fit_examples(
-    corpus: Corpus, vectors: Floats, epochs: int, schedule: Schedule, rng: np.random.Generator
+    corpus: Corpus, vectors: Floats, schedule: Schedule, budget: int, rng: np.random.Generator
 ) -> Weights:
     """Raise the likelihood of what is marked. A partial example's target is the model's own completion of it."""
-    weights = Weights.zeros(len(corpus.keys), vectors.shape[1], corpus.fields)
-    descent = Descent(weights, corpus.rows, vectors, corpus.offsets, schedule)
-    for epoch in range(epochs):
-        if epoch == 0 or not corpus.complete.all():
-            target = corpus.posterior(weights.scores(corpus.rows, vectors))
-        descent.visit(rng.permutation(corpus.records), target, rng)
-    return weights
-
-
-def _dense(corpus: Corpus) -> Floats:
-    return np.hstack([_VECTOR_LENGTH * corpus.vectors, _ENCODED_LENGTH * corpus.encoded])
+    affordable, found = budget // max(1, len(corpus.rows)), []
+    for _ in range(min(max(affordable // _EPOCHS, 1), _DESCENTS)):
+        weights = Weights.zeros(len(corpus.keys), vectors.shape[1], corpus.fields)
+        descent = Descent(weights, corpus.rows, vectors, corpus.offsets, schedule)
+        for epoch in range(min(max(affordable, _FEWEST_EPOCHS), _EPOCHS)):
+            if epoch == 0 or not corpus.complete.all():
+                target = corpus.posterior(weights.scores(corpus.rows, vectors))
+            descent.visit(rng.permutation(corpus.records), target, rng)
+        found.append(weights)
+    return Weights.mean(found)
 
 
 def _repeated(corpus: Corpus) -> Ints:

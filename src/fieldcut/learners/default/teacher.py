@@ -24,7 +24,7 @@ _EMISSIONS = (
 )
 _ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 48, 0.4
 
-_PASSES = 6
+_PASSES = 4
 _UNLABELLED = 0.19  # What a text's expected counts are worth beside an example's.
 _FIRST_PASS = 2.3  # While only the guide has spoken, all the texts count as this many times the examples.
 # The guide knows better where to cut than what is inside a field.
@@ -41,9 +41,7 @@ _UNSEEN_FIELD = 1.5  # How far a field with no example starts behind the guide's
 def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has examples."""
     guide = _opened(corpus, fit_guide(corpus, rng))
-    guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(
-        corpus
-    )
+    guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(corpus)
     model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], _ENCODED_WEIGHT)
 
     def estimated(scores: Scores, unlabelled: float) -> Scores:

@@ -1,0 +1,39 @@
+"""Twenty rows chosen by `suggest` in four rounds of five, and how many tokens that asks a person to label."""
+
+import numpy as np
+from common import SETS, print_table, reference, texts_of
+from protocol import DRAWS, arguments, drawn, for_each, learned, mean_over_draws, read, scored, with_mean
+
+import fieldcut
+
+NAMES = (*SETS, "ad_facts")
+
+
+def tokens_in(records):
+    return sum(len(reference.TOKEN.findall(record["text"])) for record in records)
+
+
+def run(name, encoder, split, seed):
+    """F1, and the tokens labelled. Only `train` has labels to give, so rows are chosen from it."""
+    train, examples, model = read(f"{name}/train"), [], None
+    for _ in range(4):
+        rows = fieldcut.suggest(texts_of(train), 5, examples=examples, model=model, seed=seed)
+        examples += [train[row] for row in rows]
+        model = learned(name, examples, encoder=encoder, seed=seed)
+    return scored(model, name, split)["f1"], tokens_in(examples)
+
+
+def figures(name, encoders, split):
+    chosen = [figure for encoder in encoders for figure in mean_over_draws(run, name, encoder, split)]
+    return [*chosen, np.mean([tokens_in(drawn(name, 20, draw)) for draw in DRAWS])]
+
+
+if __name__ == "__main__":
+    args = arguments(__doc__, encoder="also learn with the encoder")
+    titles = ["F1", "tokens", *["F1, encoder", "tokens, encoder"] * args.encoder, "tokens in 20 random rows"]
+    found = np.array(for_each(figures, NAMES, [False, True][: 1 + args.encoder], args.split)).T.tolist()
+    rows = [
+        [title, *(figure if "F1" in title else round(figure) for figure in with_mean(row))]
+        for title, row in zip(titles, found, strict=True)
+    ]
+    print_table(["", *SETS, "mean", "ad_facts"], rows)
