@@ -47,7 +47,7 @@ def checked_seeds(seeds: Mapping[str, Iterable[str]] | None) -> dict[str, tuple[
     found = {}
     for label, words in (seeds or {}).items():
         listed = (words,) if isinstance(words, str) or not isinstance(words, Iterable) else tuple(words)
-        if not is_name(label) or not all(isinstance(word, str) and word.strip() for word in listed):
+        if not all(isinstance(text, str) and text.strip() for text in (label, *listed)):
             raise FieldcutError(f"seeds, field {label!r}: a name or a seed is blank or not text. Give words in quotes.")
         found[label] = listed
     return found
@@ -56,6 +56,9 @@ def checked_seeds(seeds: Mapping[str, Iterable[str]] | None) -> dict[str, tuple[
 def field_labels(examples: Sequence[Record], seeds: Iterable[str], fields: int | None) -> tuple[str, ...]:
     """The named fields in order of appearance, then numbers for as many more as `fields` asks for."""
     named = dict.fromkeys([*(span.label for example in examples for span in example.spans), *seeds])
+    for label in named:
+        if not is_name(label):
+            raise FieldcutError(f"The field name {label!r} is not valid Unicode. Type it again.")
     if fields is not None and (not isinstance(fields, int | np.integer) or fields < max(1, len(named))):
         raise FieldcutError(
             f"fields is {fields!r}, and the examples and seeds name {len(named)}. "

@@ -95,7 +95,7 @@ def trimmed(text: str, span: Span) -> tuple[int, int, str]:
 
 
 def is_name(label: object) -> bool:
-    """Whether `label` can name a field: it is text, not blank, and has no lone surrogate, which no file could hold."""
+    """Whether `label` can name a model's field: text, not blank, and with no lone surrogate, which UTF-8 lacks."""
     return isinstance(label, str) and bool(label.encode(errors="ignore").decode() == label and label.strip())
 
 
@@ -127,7 +127,7 @@ def _tidied(value: Any) -> Any:
 
 
 def _check_span(span: Span, text: str, place: str) -> None:
-    if not is_name(span.label):
+    if not isinstance(span.label, str) or not span.label.strip():
         raise FieldcutError(f"{place}: the span {_named(span)} has no name. Give it a label that is text.")
     if not all(isinstance(edge, int | np.integer) and not isinstance(edge, bool) for edge in (span.start, span.end)):
         raise FieldcutError(f"{place}: the span {_named(span)} needs whole numbers for its start and end.")

@@ -83,3 +83,10 @@ def test_a_wrong_argument_is_named(stock_models, texts, options, message):
 def test_too_many_fields_are_refused_before_any_learning(stock_texts):
     with pytest.raises(FieldcutError, match=f"limit is {limits.FIELDS}"):
         fieldcut.learn(stock_texts, fields=10**12)
+
+
+def test_a_name_that_could_not_head_a_column_is_refused(stock_models, stock_texts):
+    with pytest.raises(FieldcutError, match="not valid Unicode"):
+        fieldcut.learn(stock_texts, seeds={"\ud800": ["oak"]})
+    with pytest.raises(FieldcutError, match="no name"):
+        stock_models["fields"].rename({"item": "\ud800"})
