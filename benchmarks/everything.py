@@ -33,7 +33,7 @@ SHAPES = {
     "50 fields, long": (50, 6),
 }
 DISTINCT = 20_000  # Records that are made up. Larger inputs repeat them.
-LABELLED = 10_000  # The most rows given to a feature that reads gold records, and that a workbook holds.
+FEW_ROWS, FEW_CHARACTERS = 10_000, 1_000_000  # The most in a workbook or a set of gold records.
 TYPES = {"f0": "money"}
 
 
@@ -95,7 +95,7 @@ def as_commands(model, texts, five, gold):
     frame = pl.DataFrame({"text": texts})
     frame.write_csv("in.csv")
     frame.write_parquet("in.parquet")
-    pd.DataFrame({"text": texts[:LABELLED]}).to_excel("in.xlsx", index=False)
+    pd.DataFrame({"text": texts[: len(gold)]}).to_excel("in.xlsx", index=False)
     lines = [
         "cut in.txt --examples five.txt -o out.csv",
         "learn in.txt --examples five.txt -o out.fieldcut",
@@ -121,7 +121,7 @@ def measure(shape, args):
     five, length = domain.examples(5), len(domain.texts(1)[0])
     model, columns = fieldcut.learn(domain.texts(100), examples=five), {}
     for rows in sorted({min(size, args.rows, args.characters // length) for size in SIZES}):
-        texts, gold = domain.texts(rows), domain.examples(min(rows, LABELLED))
+        texts, gold = domain.texts(rows), domain.examples(min(rows, FEW_ROWS, FEW_CHARACTERS // length))
         work = in_python(domain, model, texts, five, gold) | as_commands(model, texts, five, gold)
         repeats = 2 if rows == 1 else 1  # The very first run may compile.
         columns[rows] = {name: f"{seconds(run, repeats):.4f}" for name, run in work.items() if args.only in name}
@@ -140,4 +140,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for shape in args.shapes:
             measure(shape, args)
-    print(f"\\* On {LABELLED:,} rows at most.")
+    print(f"\\* On at most {FEW_ROWS:,} rows, and about {FEW_CHARACTERS:,} characters.")
