@@ -76,7 +76,7 @@ def learn(
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
     warn_of_odd_labels(records, words)
     taught = augmented(records, augment, generators, int(seed)) if augment or generators else records
-    lesson = Lesson(labels, taught, sample, words, seed, progress, augment)
+    lesson = Lesson(labels, taught, sample, words, seed, progress, int(augment or 0))
     cutter = learner(lesson, **options)
     return Model(labels, cutter, summarise(Model(labels, cutter), sample, records), schema)
 
