@@ -16,6 +16,7 @@ from fieldcut.text.index import slot_of
 from fieldcut.text.tokens import END, KIND, START, TRAITS, scan
 
 STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
+_USUAL_TOKENS = 256  # The large work arrays start with room for so many, and grow.
 _SURE = 1e-4  # No posterior is taken to be nearer than this to 0 or 1.
 
 
@@ -37,17 +38,18 @@ def cut_batch(
     records, longest, width = len(edges) - 1, 0, transitions.shape[1]
     for record in range(records):
         longest = max(longest, edges[record + 1] - edges[record])
-    # Everything has room for a token at each character. Pages that are never reached cost nothing.
+    # These have room for a token at each character. Pages that are never reached cost nothing.
     offsets, spans = np.empty(records + 1, np.int64), np.empty((3, len(characters)), np.int32)
     span_evidence = np.empty((weigh * len(characters), EVIDENCE), np.float32)
     record_evidence = np.empty((weigh * records, EVIDENCE), np.float32)
-    traits, around = np.empty((longest, TRAITS), np.int64), np.empty((longest, 2, SIGHTS), np.int64)
-    features, found = np.empty(FEATURES, np.int64), np.empty((longest, FEATURES), np.int32)
-    scores, work = np.empty((longest, 3, width), np.float32), np.empty((longest + 1, WORK_ROWS, width), np.float32)
+    traits, features = np.empty((longest, TRAITS), np.int64), np.empty(FEATURES, np.int64)
     path, enters = np.empty(longest, np.int32), np.empty(longest, np.bool_)
+    around, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
     offsets[0] = 0
     for record in range(records):
         length, first = scan(characters[edges[record] : edges[record + 1]], table, traits), offsets[record]
+        if length > len(scores):
+            around, found, scores, work = _room(length, width)
         tokens, own = traits[:length], scores[:length]
         _score(tokens, around, features, keys, rows, found, weights, own)
         viterbi(own, transitions, work, path, enters)
@@ -63,6 +65,12 @@ def cut_batch(
                 )
         _place(tokens, spans, first, stop, habit_keys, habit_votes, features)
     return offsets, spans, span_evidence, record_evidence
+
+
+@kernel
+def _room(tokens: int, width: int) -> tuple[Hashes, Ints, Floats, Floats]:
+    around, found = np.empty((tokens, 2, SIGHTS), np.int64), np.empty((tokens, FEATURES), np.int32)
+    return around, found, np.empty((tokens, 3, width), np.float32), np.empty((tokens + 1, WORK_ROWS, width), np.float32)
 
 
 @step

@@ -160,4 +160,4 @@ def _join_number(traits: Hashes, t: int) -> None:
 def _looked_up(character: int, table: Ints) -> tuple[int, int]:
     """The kind of a character, and the code point that it folds to."""
     point = np.int64(character) & (SPLIT - 1)
-    return table[point] & _KIND_MASK, point + (table[point] >> KIND_BITS)  # type: ignore[return-value]
+    return table[point] & _KIND_MASK, point + (table[point] >> KIND_BITS)

@@ -5,6 +5,7 @@ Every token is in some field. At first fields are cut at punctuation and come in
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,11 +27,8 @@ _EMISSIONS = (
     *both_sides("neighbour", 0.05, 20.0, 0.5),
 )
 _VECTOR_WEIGHT = 0.1
-_SOFTNESS = 0.6  # The weight of all the evidence. A surer model sticks with its first mistakes.
-_TERSE = 1.0  # What a token's own evidence gains where a field is only a word or two.
-# This favours large fields, which EM would otherwise split to make all fields equal. With seeds there is no spare
-# field to split into, and too much lets the largest swallow the rest.
-_SIZE_BONUS, _SEEDED_SIZE_BONUS = 0.11, 0.05
+_SOFTNESS = 0.6  # The weight of a token's evidence. A surer model sticks with its first mistakes.
+_TERSE = 1.0  # What that weight gains where a field is only a word or two.
 _LATE_CUT_COST = 0.4  # The share of the cost of a cut that stays once cuts are learned.
 _NO_REPEAT = -20.0  # The score of a field following itself.
 _EARLY_PASSES, _LATE_PASSES = 3, 18
@@ -41,10 +39,22 @@ _TOPIC_LENGTH = 2.5  # Phrases are clustered more by topic than tokens are label
 _COMMON_WORDS = 2000  # Clusters are compared on this many words.
 
 
+class _Balance(NamedTuple):
+    order: (
+        float  # The weight of the order of fields. It holds a seeded field to its place, and a cluster to its faults.
+    )
+    size: float  # Favours large fields, which EM would split to make all equal. Too much lets one swallow the rest.
+
+
+_SEEDED, _CLUSTERED = _Balance(order=1.0, size=0.05), _Balance(order=0.6, size=0.11)
+
+
 def discover(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has no examples."""
     phrasing = Phrasing.of(corpus)
-    vectors = np.hstack([corpus.vectors[:, : ROLE // 2], corpus.vectors[:, ROLE : ROLE + TOPIC]])
+    vectors = np.hstack(
+        [corpus.vectors[:, : ROLE // 2], corpus.vectors[:, ROLE : ROLE + TOPIC], corpus.encoded[:, :TOPIC]]
+    )
     early = Generative.of(corpus, _EMISSIONS, (), vectors, _VECTOR_WEIGHT)
     late = Generative.of(corpus, (*_EMISSIONS, *EDGES), CUTS, vectors, _VECTOR_WEIGHT)
     start = _from_seeds(corpus, phrasing) if corpus.seeded.any() else _from_clusters(corpus, early, phrasing, rng)
@@ -73,9 +83,10 @@ def _in_any_order(corpus: Corpus, phrasing: Phrasing) -> Scores:
 def _estimate(corpus: Corpus, model: Generative, found: Posterior, phrasing: Phrasing) -> Scores:
     scores = model.estimate(found.tokens, found.transitions.sum(axis=0))
     sizes = np.log(summed(found.tokens)[INSIDE] / len(found.tokens) + 1e-4)
-    scores.transitions[:] *= _SOFTNESS
+    balance = _SEEDED if corpus.seeded.any() else _CLUSTERED
+    scores.transitions[:] *= balance.order
     scores.tokens[:] *= _SOFTNESS + _TERSE * phrasing.terseness
-    scores.tokens[:, INSIDE] += (_SEEDED_SIZE_BONUS if corpus.seeded.any() else _SIZE_BONUS) * sizes
+    scores.tokens[:, INSIDE] += balance.size * sizes
     return scores
 
 
@@ -114,4 +125,4 @@ def _from_clusters(corpus: Corpus, model: Generative, phrasing: Phrasing, rng: n
         usage.append((means(inside, words) * uses[:, None])[common, :count].T)
     share, records = np.hstack(shares), owners(corpus.offsets)[np.unique(phrases, return_index=True)[1]]
     adjacency = (share[:-1] * (records[:-1] == records[1:])[:, None]).T @ share[1:]
-    return (share @ merged(np.vstack(usage), adjacency, corpus.fields))[phrases]
+    return np.asarray(share @ merged(np.vstack(usage), adjacency, corpus.fields), np.float32)[phrases]

@@ -58,7 +58,7 @@ def principal(matrix: Floats, power: float) -> Floats:
     squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
     real = squares > 1e-6 * squares[-1] + 1e-20
     scales = np.where(real, squares, 1.0) ** ((power - 1) / 2) * real
-    return matrix @ (axes * scales)[:, ::-1].astype(np.float32)
+    return np.asarray(matrix @ (axes * scales)[:, ::-1].astype(np.float32))
 
 
 @kernel

@@ -18,14 +18,16 @@ _STUDENT_EPOCHS, _EXAMPLE_WEIGHT = 6, 5  # An example is visited that many times
 # One descent on the examples is noisy, and the mean of several is better than any.
 _DESCENTS, _EPOCHS, _FEWEST_EPOCHS = 3, 40, 6
 # Tokens that they may visit in all. Past it there are fewer descents, and then fewer epochs.
-_GUIDE_BUDGET, _PLAIN_BUDGET = 300_000, 4_000_000
+_PLAIN_BUDGET = 4_000_000
+_GUIDE_BUDGET, _GUIDE_SHARE = (100_000, 400_000), 6  # Within these, the guide's is that many times the corpus.
 
 
 def fit_guide(corpus: Corpus, rng: np.random.Generator) -> Scores:
     """What the examples alone, and the vectors, say about every token."""
     vectors = np.hstack([_VECTOR_LENGTH * corpus.vectors, _ENCODED_LENGTH * corpus.encoded])
     examples = corpus.part(np.arange(corpus.examples))
-    weights = _fit_examples(examples, vectors[: len(examples.rows)], _GUIDE, _GUIDE_BUDGET, rng)
+    budget = int(np.clip(_GUIDE_SHARE * len(corpus.rows), *_GUIDE_BUDGET))
+    weights = _fit_examples(examples, vectors[: len(examples.rows)], _GUIDE, budget, rng)
     return weights.scores(corpus.rows, vectors)
 
 
@@ -41,7 +43,8 @@ def distil(corpus: Corpus, teacher: Scores, rng: np.random.Generator) -> Weights
         Descent(weights, _repeated(corpus), corpus.vectors[:, :0], corpus.offsets, _STUDENT),
         corpus.posterior(teacher),
     )
-    turns: Offsets = np.r_[np.arange(corpus.records), np.tile(np.arange(corpus.examples), _EXAMPLE_WEIGHT - 1)]
+    repeats = np.clip(_PLAIN_BUDGET // (_STUDENT_EPOCHS * len(corpus.clamp) + 1), 1, _EXAMPLE_WEIGHT)
+    turns: Offsets = np.r_[np.arange(corpus.records), np.tile(np.arange(corpus.examples), repeats - 1)]
     for _ in range(_STUDENT_EPOCHS):
         descent.visit(rng.permutation(turns), target, rng)
     return weights

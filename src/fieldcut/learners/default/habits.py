@@ -36,7 +36,7 @@ def learn_habits(labels: Sequence[str], examples: Sequence[Record]) -> tuple[Has
 def _choices(tokens: Tokens, spans: Offsets) -> list[tuple[int, ...]]:
     """Each mark that a field took, and the first that it left: (record's first, its stop, edge, side, field, taken)."""
     records, kinds = owners(tokens.offsets), tokens.kinds.tolist()
-    choices = []
+    choices: list[tuple[int, ...]] = []
     for first, core_first, core_stop, stop, field in spans.tolist():
         low, high = tokens.offsets[records[first] : records[first] + 2].tolist()
         for side, inner, outer in ((-1, core_first, first), (1, core_stop - 1, stop - 1)):

@@ -27,6 +27,7 @@ from fieldcut.text.tokens import tokenise
 
 _TOKENS = 200_000  # Of unlabelled text, for up to fifteen fields. More is a little more accurate, and slower in step.
 _LONGEST_TEXT = 20_000  # Characters that are learned from any one unlabelled text, so that the sample holds many.
+_TRANSITIONS = 30_000_000  # Expected counts held at once, a table for each text. It binds only with dozens of fields.
 _ENCODED_DIMENSIONS = 128
 
 
@@ -41,9 +42,8 @@ def learn_fields(lesson: Lesson, encoder: bool | str | os.PathLike[str] | None =
         corpus = replace(corpus, vectors=token_vectors(corpus, rng))
     if texts and network:
         every = [*(example.text for example in lesson.examples), *texts]
-        corpus = replace(
-            corpus, encoded=_reduced(network.vectors(every, corpus.tokens, partial(lesson.progress, "Encoding")))
-        )
+        encoded = network.vectors(every, corpus.tokens, partial(lesson.progress, "Encoding"))
+        corpus = replace(corpus, encoded=_reduced(encoded))
     habits = learn_habits(lesson.labels, lesson.examples)
 
     def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
@@ -65,8 +65,9 @@ def _unlabelled(lesson: Lesson, rng: np.random.Generator) -> list[str]:
     """A sample of the distinct texts, in random order. A copy would let a rare word confirm itself."""
     marked = {example.text for example in lesson.examples}
     distinct = [text[:_LONGEST_TEXT] for text in dict.fromkeys(lesson.texts) if text not in marked]
-    budget = _TOKENS // min(padded(len(lesson.labels) + 1) // LANES, 4)
-    texts = [distinct[i] for i in rng.permutation(len(distinct)).tolist()]
+    width = padded(len(lesson.labels) + 1)
+    budget = _TOKENS // min(width // LANES, 4)
+    texts = [distinct[i] for i in rng.permutation(len(distinct))[: _TRANSITIONS // width**2].tolist()]
     texts = texts[: np.searchsorted(np.cumsum(list(map(len, texts))), 10 * budget) + 1]
     offsets = tokenise(Batch.of(texts)).offsets.tolist()
     return [text for text, first, stop in zip(texts, offsets, offsets[1:], strict=False) if first < min(stop, budget)]

@@ -56,4 +56,4 @@ def clamp_of(labels: Sequence[str], examples: Sequence[Record], tokens: Tokens, 
         clamp[core_first:core_stop] = IMPOSSIBLE
         clamp[core_first:core_stop, INSIDE, field] = 0
         clamp[core_first, ENTER, field] = clamp[core_stop - 1, EXIT, field] = CEILING
-    return clamp, ~open_to.any(axis=1)
+    return clamp, np.logical_not(open_to.any(axis=1))

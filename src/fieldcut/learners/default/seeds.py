@@ -12,7 +12,7 @@ from fieldcut.learners.lesson import Lesson
 from fieldcut.text.batch import Batch
 from fieldcut.text.tokens import Tokens, tokenise
 
-_PULL = 5.0  # A seed's bonus. More holds fields to their names, but lets a stray seed drag its neighbours along.
+_PULL = 4.5  # A seed's bonus. More holds fields to their names, but lets a stray seed drag its neighbours along.
 
 
 def find_seeds(lesson: Lesson, tokens: Tokens) -> Bools:

@@ -54,8 +54,14 @@ def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], 
     for done in range(_PASSES):
         progress(done / _PASSES)
         generative = estimated(steer + _GENERATIVE_IN_EM * generative, _UNLABELLED)
-    coverage = float(np.mean(corpus.clamp[:, INSIDE, corpus.fields] < 0))
-    return _SOFTNESS * (guide + _GENERATIVE * (20 / corpus.examples) ** _FALL * coverage**_COVERAGE * generative)
+    return _SOFTNESS * (guide + _say(corpus) * generative)
+
+
+def _say(corpus: Corpus) -> float:
+    """The generative model's weight in the end."""
+    in_fields = corpus.clamp[:, INSIDE, corpus.fields] < 0
+    coverage = (in_fields.sum() + 1) / (len(in_fields) + 1)
+    return float(_GENERATIVE * (20 / corpus.examples) ** _FALL * coverage**_COVERAGE)
 
 
 def _opened(corpus: Corpus, guide: Scores) -> Scores:

@@ -43,7 +43,7 @@ def token_vectors(corpus: Corpus, rng: np.random.Generator) -> Floats:
 def clauses(corpus: Corpus) -> Ints:
     """For each token, the number of its clause: the run up to a line's end, or to punctuation and a space."""
     spacing, after_mark = corpus.tokens.spacing, np.roll(corpus.tokens.kinds == PUNCTUATION, 1)
-    return (np.cumsum((spacing >= NEW_LINE) | (after_mark & (spacing != TOUCHING))) - 1).astype(np.int32)
+    return np.cumsum((spacing >= NEW_LINE) | (after_mark & (spacing != TOUCHING)), dtype=np.int32) - np.int32(1)
 
 
 def means(values: Floats, groups: Ints) -> Floats:
