@@ -1,6 +1,7 @@
 """Span F1 from 5, 20 and 100 examples and from all of `train`, beside CRFsuite; and the learning curves."""
 
 import numpy as np
+from ablation import without
 from common import DOCS, SETS, print_table, reference
 from peer_crfsuite import Peer
 from protocol import DRAWS, arguments, drawn, for_each, learned, read, scored, with_mean
@@ -12,7 +13,8 @@ LEARNERS = {"CRFsuite": "#888888", "fieldcut": "#0b6bcb", "fieldcut, encoder": "
 
 def f1(learner, name, examples, split):
     if learner != "CRFsuite":
-        return scored(learned(name, examples, encoder="encoder" in learner), name, split)["f1"]
+        with without("nothing"):
+            return scored(learned(name, examples, encoder="encoder" in learner), name, split)["f1"]
     peer, gold = Peer(examples), read(f"{name}/{split}")
     return reference.score(gold, [peer.parse(record["text"]) for record in gold])["f1"]
 

@@ -19,16 +19,13 @@ _STUDENT_EPOCHS, _EXAMPLE_WEIGHT = 6, 5  # An example is visited that many times
 _DESCENTS, _EPOCHS, _FEWEST_EPOCHS = 3, 40, 6
 # Tokens that they may visit in all. Past it there are fewer descents, and then fewer epochs.
 _PLAIN_BUDGET = 4_000_000
-_GUIDE_BUDGET, _GUIDE_SHARE = (100_000, 400_000), 6  # Within these, the guide's is that many times the corpus.
+_GUIDE_BUDGET, _GUIDE_SHARE = (60_000, 400_000), 6  # Within these, the guide's is that many times the corpus.
 
 
-def fit_guide(corpus: Corpus, rng: np.random.Generator) -> Scores:
-    """What the examples alone, and the vectors, say about every token."""
-    vectors = np.hstack([_VECTOR_LENGTH * corpus.vectors, _ENCODED_LENGTH * corpus.encoded])
-    examples = corpus.part(np.arange(corpus.examples))
+def fit_guide(examples: Corpus, corpus: Corpus, rng: np.random.Generator) -> Scores:
+    """What the examples alone, and the vectors, say about every token of `corpus`."""
     budget = int(np.clip(_GUIDE_SHARE * len(corpus.rows), *_GUIDE_BUDGET))
-    weights = _fit_examples(examples, vectors[: len(examples.rows)], _GUIDE, budget, rng)
-    return weights.scores(corpus.rows, vectors)
+    return _fit_examples(examples, _dense(examples), _GUIDE, budget, rng).scores(corpus.rows, _dense(corpus))
 
 
 def fit_plain(corpus: Corpus, rng: np.random.Generator) -> Weights:
@@ -64,6 +61,10 @@ def _fit_examples(
             descent.visit(rng.permutation(corpus.records), target, rng)
         found.append(weights)
     return Weights.mean(found)
+
+
+def _dense(corpus: Corpus) -> Floats:
+    return np.hstack([_VECTOR_LENGTH * corpus.vectors, _ENCODED_LENGTH * corpus.encoded])
 
 
 def _repeated(corpus: Corpus) -> Ints:

@@ -11,6 +11,7 @@ from fieldcut.arrays import Floats
 from fieldcut.compiled.lanes import LANES, padded
 from fieldcut.lattice.linear import Weights
 from fieldcut.learners.default.calibrating import calibrate
+from fieldcut.learners.default.checking import without_harmful_vectors
 from fieldcut.learners.default.corpus import Corpus
 from fieldcut.learners.default.discovery import discover
 from fieldcut.learners.default.factors import principal
@@ -44,6 +45,8 @@ def learn_fields(lesson: Lesson, encoder: bool | str | os.PathLike[str] | None =
         every = [*(example.text for example in lesson.examples), *texts]
         encoded = network.vectors(every, corpus.tokens, partial(lesson.progress, "Encoding"))
         corpus = replace(corpus, encoded=_reduced(encoded))
+    if texts:
+        corpus = without_harmful_vectors(corpus, rng)
     habits = learn_habits(lesson.labels, lesson.examples)
 
     def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:

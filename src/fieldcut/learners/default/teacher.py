@@ -40,7 +40,7 @@ _UNSEEN_FIELD = 1.5  # How far a field with no example starts behind the guide's
 
 def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has examples."""
-    guide = _opened(corpus, fit_guide(corpus, rng))
+    guide = _opened(corpus, fit_guide(corpus.part(np.arange(corpus.examples)), corpus, rng))
     guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(corpus)
     model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], _ENCODED_WEIGHT)
 
