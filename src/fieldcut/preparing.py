@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -102,7 +103,7 @@ def warn_of_odd_labels(examples: Sequence[Record], seeds: Iterable[str]) -> None
 
 
 def _look_alike(first: str, second: str) -> bool:
-    first, second = ("".join(filter(str.isalnum, label.casefold())) for label in (first, second))
+    first, second = ("".join(filter(str.isalnum, normalize("NFKC", label).casefold())) for label in (first, second))
     if first == second:
         return True
     if first.rstrip("0123456789") == second.rstrip("0123456789") or abs(len(first) - len(second)) > 1:

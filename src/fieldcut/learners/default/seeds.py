@@ -1,10 +1,12 @@
 """Seed words and phrases: where they occur, and the pull that they have there."""
 
 import warnings
+from typing import Final
+from unicodedata import normalize
 
 import numpy as np
 
-from fieldcut.arrays import Bools, owners
+from fieldcut.arrays import Bools, Hashes, Offsets, owners
 from fieldcut.errors import FieldcutWarning
 from fieldcut.lattice.scores import INSIDE, Scores
 from fieldcut.learners.default.corpus import Corpus
@@ -12,26 +14,34 @@ from fieldcut.learners.lesson import Lesson
 from fieldcut.text.batch import Batch
 from fieldcut.text.tokens import Tokens, tokenise
 
+_FORMS: Final = ("NFC", "NFD")
 _PULL = 4.5  # A seed's bonus. More holds fields to their names, but lets a stray seed drag its neighbours along.
 
 
 def find_seeds(lesson: Lesson, tokens: Tokens) -> Bools:
     """(tokens, fields): whether each token is part of a seed of each field. Warns of seeds that never occur."""
-    seeded, records = np.zeros((len(tokens.traits), len(lesson.labels)), np.bool_), owners(tokens.offsets)
-    words, missing = np.ascontiguousarray(tokens.words), []
+    words, records = np.ascontiguousarray(tokens.words), owners(tokens.offsets)
+    seeded, missing = np.zeros((len(words), len(lesson.labels)), np.bool_), []
     for label, seeds in lesson.seeds.items():
         for seed in seeds:
-            phrase = tokenise(Batch.of([seed])).words
-            starts = np.flatnonzero(np.isin(words[: max(0, len(words) - len(phrase) + 1)], phrase[:1]))
-            places = starts[:, None] + np.arange(len(phrase))
-            places = places[((words[places] == phrase) & (records[places] == records[starts, None])).all(axis=1)]
+            # An accent may be one character or two, in the seed or in the text.
+            places = np.concatenate([_places(normalize(form, seed), words, records) for form in _FORMS])
             seeded[places, lesson.labels.index(label)] = True
             if not len(places):
                 missing.append(f"{seed!r} ({label})")
     if missing:
         message = f"These seeds never occur in the text learned from: {', '.join(missing)}. Choose commoner words."
-        warnings.warn(message, FieldcutWarning, stacklevel=5)
+        warnings.warn(message, FieldcutWarning, stacklevel=4)
     return seeded
+
+
+def _places(seed: str, words: Hashes, records: Offsets) -> Offsets:
+    """The tokens of every occurrence of `seed` that lies within one record."""
+    phrase = tokenise(Batch.of([seed])).words
+    starts = np.flatnonzero(np.isin(words[: max(0, len(words) - len(phrase) + 1)], phrase[:1]))
+    places = starts[:, None] + np.arange(len(phrase))
+    whole = ((words[places] == phrase) & (records[places] == records[starts, None])).all(axis=1)
+    return np.ravel(places[whole])
 
 
 def seed_scores(corpus: Corpus) -> Scores:

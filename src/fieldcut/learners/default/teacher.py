@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fieldcut.lattice.scores import ENTER, INSIDE, Scores
+from fieldcut.lattice.scores import ENTER, EXIT, IMPOSSIBLE, INSIDE, Scores
 from fieldcut.learners.default.corpus import Corpus
 from fieldcut.learners.default.fitting import fit_guide
 from fieldcut.learners.default.generative import CUTS, EDGES, Generative, Term, both_sides, word
 from fieldcut.learners.default.seeds import seed_scores
+from fieldcut.text.characters import PUNCTUATION
 
 _EMISSIONS = (
     *word(0.93, 0.12),
@@ -71,5 +72,6 @@ def _opened(corpus: Corpus, guide: Scores) -> Scores:
     if len(unseen):
         tokens[:, INSIDE, unseen] = tokens[:, INSIDE, : fields + 1].max(axis=1, keepdims=True) - _UNSEEN_FIELD
         tokens[:, ENTER:, unseen] = tokens[:, ENTER:, :fields].mean(axis=2, keepdims=True)
+        tokens[np.ix_(corpus.tokens.kinds == PUNCTUATION, [ENTER, EXIT], unseen)] = IMPOSSIBLE
         transitions[unseen], transitions[:, unseen] = 0, 0
     return guide

@@ -1,0 +1,27 @@
+import pytest
+
+import fieldcut
+
+pytestmark = pytest.mark.filterwarnings("ignore:Fewer than")
+
+FURNITURE = [f"{item}; Leeds ({1950 + i})" for i, item in enumerate(["oak table", "desk lamp", "pine shelf"] * 15)]
+CALLS = [f"call 555-01{i:02} after {i % 9 + 1} pm" for i in range(15)]
+
+
+def test_with_no_examples_every_kind_of_row_is_covered():
+    assert {row < len(FURNITURE) for row in fieldcut.suggest(FURNITURE + CALLS, 2)} == {True, False}
+
+
+def test_rows_unlike_the_examples_come_first():
+    examples = [f"[{item}](item); [Leeds](town) ([1900](year))" for item in ("oak table", "desk lamp", "pine shelf")]
+    assert fieldcut.suggest(FURNITURE + CALLS, 1, examples=examples)[0] >= len(FURNITURE)
+
+
+def test_near_copies_come_after_all_other_rows():
+    copies = [f"a long row that is told again and again with only one small change, number {i}" for i in range(9)]
+    assert sum(row < len(copies) for row in fieldcut.suggest([*copies, "short", "(12)"], 3)) == 1
+
+
+def test_blank_repeated_and_labelled_rows_are_never_suggested():
+    rows = fieldcut.suggest(["a b", None, " ", "c d", "c d", "e f"], 9, examples=["[a](x) b"])
+    assert sorted(rows) in ([3, 5], [4, 5])
