@@ -8,7 +8,18 @@ from fieldcut.arrays import Hashes
 from fieldcut.compiled import step
 from fieldcut.text.characters import KIND_BITS
 from fieldcut.text.index import key_of
-from fieldcut.text.tokens import NESTING, SHAPE, SPACING, mix
+from fieldcut.text.tokens import (
+    CLOSE_ROUND,
+    CLOSE_SQUARE,
+    NESTING,
+    OPEN_ROUND,
+    OPEN_SQUARE,
+    QUOTE,
+    SHAPE,
+    SPACING,
+    SPACING_ROOM,
+    mix,
+)
 
 EDGE_FEATURES = 6
 
@@ -17,7 +28,7 @@ EDGE_FEATURES = 6
 def describe_edge(traits: Hashes, edge: int, side: int, field: int, keys: Hashes) -> None:
     """Write the features of the punctuation mark beside a field's token `edge`, on `side` (−1 or 1)."""
     mark = edge + side
-    joint = 8 * traits[max(edge, mark), SPACING] + side
+    joint = SPACING_ROOM * traits[max(edge, mark), SPACING] + side
     beyond = traits[mark + side, SHAPE] if 0 <= mark + side < len(traits) else 0
     sign = mix(traits[mark, SHAPE], joint)
     inner = mix(sign, traits[edge, SHAPE])
@@ -30,5 +41,5 @@ def describe_edge(traits: Hashes, edge: int, side: int, field: int, keys: Hashes
 def completes_pair(traits: Hashes, edge: int, side: int, other_edge: int) -> bool:
     """Whether the mark beside `edge` is a bracket or quote whose partner is inside the field."""
     mark = traits[edge + side, SHAPE] >> KIND_BITS
-    paired = mark == 0x22 or (mark in (0x29, 0x5D) if side > 0 else mark in (0x28, 0x5B))
+    paired = mark == QUOTE or (mark in (CLOSE_ROUND, CLOSE_SQUARE) if side > 0 else mark in (OPEN_ROUND, OPEN_SQUARE))
     return bool(paired and traits[edge, NESTING] > traits[other_edge, NESTING])

@@ -6,7 +6,22 @@ from fieldcut.arrays import Hashes, Offsets
 from fieldcut.compiled import kernel, step
 from fieldcut.text.characters import DIGIT, IDEOGRAPH, PUNCTUATION
 from fieldcut.text.index import key_of
-from fieldcut.text.tokens import ENDING, FIRST, KIND, NESTING, PREFIX, SHAPE, SPACING, STEM, TOUCHING, WORD, Tokens, mix
+from fieldcut.text.tokens import (
+    ENDING,
+    FIRST,
+    KIND,
+    LETTER_BITS,
+    NESTING,
+    PREFIX,
+    SHAPE,
+    SPACING,
+    SPACING_ROOM,
+    STEM,
+    TOUCHING,
+    WORD,
+    Tokens,
+    mix,
+)
 
 # What lies on one side of a token. `around` is (tokens, 2, SIGHTS): the side before, then the side after.
 WORD_1, WORD_2, SHAPE_1, SHAPE_2, SPACE = range(5)  # The next two tokens, and the spacing to the first.
@@ -15,17 +30,16 @@ JOINT, GLUE = 6, 7  # All the punctuation and spacing up to the next solid token
 SIGHTS = 8
 BEFORE, AFTER = range(2)
 
-FEATURES = 23
+_OWN_FEATURES, _SIDE_FEATURES = 9, 7  # Of the token itself, and of what is on each side of it.
+FEATURES = _OWN_FEATURES + 2 * _SIDE_FEATURES
 OWN_WORD, OWN_PREFIX, OWN_ENDING = range(3)  # Where these stand among a token's features.
 POSITIONS = 6  # A record is cut into this many parts to say where a token is.
 
 
 def features_of(tokens: Tokens) -> tuple[Hashes, Hashes]:
     """The (tokens, FEATURES) hashes, and what is around each token."""
-    keys, around = (
-        np.empty((len(tokens.traits), FEATURES), np.int64),
-        np.empty((len(tokens.traits), 2, SIGHTS), np.int64),
-    )
+    keys = np.empty((len(tokens.traits), FEATURES), np.int64)
+    around = np.empty((len(tokens.traits), 2, SIGHTS), np.int64)
     _describe_all(tokens.traits, tokens.offsets, around, keys)
     return keys, around
 
@@ -65,15 +79,15 @@ def describe(traits: Hashes, around: Hashes, t: int, keys: Hashes) -> None:
     own, shape, kind = traits[t], traits[t, SHAPE], traits[t, KIND]
     keys[OWN_WORD] = own[WORD]
     keys[OWN_PREFIX] = own[PREFIX] ^ (shape if kind == DIGIT else 0)  # For a number, its magnitude.
-    keys[OWN_ENDING] = own[ENDING] & ((1 << 42) - 1)  # The last two characters.
+    keys[OWN_ENDING] = own[ENDING] & ((1 << 2 * LETTER_BITS) - 1)  # The last two characters.
     keys[3] = own[STEM]
     keys[4] = kind
     keys[5] = shape
-    keys[6] = mix(shape, 8 * around[t, BEFORE, SPACE] + around[t, AFTER, SPACE])
+    keys[6] = mix(shape, SPACING_ROOM * around[t, BEFORE, SPACE] + around[t, AFTER, SPACE])
     keys[7] = POSITIONS * t // len(traits)
     keys[8] = own[NESTING]
     for side in (BEFORE, AFTER):
-        seen, f = around[t, side], 9 + 7 * side
+        seen, f = around[t, side], _OWN_FEATURES + _SIDE_FEATURES * side
         keys[f] = seen[WORD_1]
         keys[f + 1] = seen[WORD_2]
         keys[f + 2] = seen[SHAPE_1]

@@ -12,6 +12,7 @@ from fieldcut.text.tokens import mix
 
 # Slots for each key, at least. Emptier tables end more searches at the first slot, and take more cache.
 _ROOM = 4
+_FIRST_GUESS = 1 << 16  # Distinct keys that there is room for at first. A table that fills is made again, larger.
 
 
 class Index(NamedTuple):
@@ -24,7 +25,7 @@ class Index(NamedTuple):
     def of(keys: Hashes) -> tuple[Index, Ints]:
         """An index that numbers the distinct `keys`, none of them zero, from 1 as they come; and each key's row."""
         flat, rows = np.ascontiguousarray(keys).reshape(-1), np.empty(keys.size, np.int32)
-        slots = 1 << (_ROOM * min(keys.size, 1 << 16)).bit_length()
+        slots = 1 << (_ROOM * min(keys.size, _FIRST_GUESS)).bit_length()
         while True:
             index = Index(np.zeros(slots, np.int64), np.zeros(slots, np.int32))
             if _enrol(flat, *index, rows):

@@ -27,16 +27,24 @@ from fieldcut.text.characters import (
     UPPER,
 )
 
-# The columns of a table of traits, which has a row for each token.
+# The columns of a table of traits, which has a row for each token. WORD, PREFIX and STEM hash its folded letters: all,
+# the first three (one digit of a number) and the first four. ENDING packs the last three. SHAPE is a mark itself, or a
+# run's case and rough SIZE, above its KIND. NESTING counts two inside brackets, and one inside quotes.
 START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING, SIZE = range(11)
 TRAITS = 11
 
 TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # What comes before a token: its SPACING.
+SPACING_ROOM = 8  # A spacing times this leaves room to add another, in a feature that holds two.
 SPLIT = 1 << 31  # Set on a code point, this starts a token there whatever comes before.
+LETTER_BITS = 21  # Of each code point in an ENDING.
+OPEN_ROUND, OPEN_SQUARE, CLOSE_ROUND, CLOSE_SQUARE, QUOTE = map(ord, '([)]"')
 
-_JOINER = 0x200D
+_COMMA, _FULL_STOP, _ZERO, _ONE, _TWO, _NINE = map(ord, ",.0129")
+# The shape of a number is its count of digits, up to _LONG; or _YEAR; or _DECIMAL plus the digits before its point.
+_LONG, _YEAR, _DECIMAL = 6, 7, 8
+_JOINER = 0x200D  # The zero-width joiner, which makes one emoji of two.
 _GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
-_LETTER_MASK = (1 << 21) - 1
+_LETTER_MASK = (1 << LETTER_BITS) - 1
 _KIND_MASK = (1 << KIND_BITS) - 1
 
 
@@ -115,22 +123,23 @@ def scan(text: Characters, table: Ints, traits: Hashes) -> int:
                 last, length = following, length + 1
             elif following != MARK and not (following == SYMBOL and text[at - 1] == _JOINER):
                 break
-            word, ending, at = mix(word, letter), (ending << 21) | letter, at + 1
-            prefix, stem = (word if length <= 3 and kind != DIGIT else prefix), (word if length <= 4 else stem)
+            word, ending, at = mix(word, letter), (ending << LETTER_BITS) | letter, at + 1
+            prefix = word if length <= 3 and kind != DIGIT else prefix
+            stem = word if length <= 4 else stem
         if kind == DIGIT:
-            second = (ending >> 42) & _LETTER_MASK
-            year = length == 4 and ((first == 0x31 and second == 0x39) or (first == 0x32 and second == 0x30))  # 19, 20
-            shape = 7 if year else min(length, 6)
+            second = (ending >> 2 * LETTER_BITS) & _LETTER_MASK
+            year = length == 4 and ((first == _ONE and second == _NINE) or (first == _TWO and second == _ZERO))
+            shape = _YEAR if year else min(length, _LONG)
         else:
             shape = first if kind >= SYMBOL else 4 * last + min(length, 3)
-        brackets += first == 0x28 or first == 0x5B  # ( [
+        brackets += (first == OPEN_ROUND) | (first == OPEN_SQUARE)
         traits[count, START], traits[count, END], traits[count, KIND], traits[count, SPACING] = start, at, kind, spacing
         traits[count, WORD], traits[count, SHAPE], traits[count, PREFIX] = word, shape << KIND_BITS | kind, prefix
-        traits[count, STEM], traits[count, ENDING] = stem, ending & ((1 << 63) - 1)
+        traits[count, STEM], traits[count, ENDING] = stem, ending & ((1 << 3 * LETTER_BITS) - 1)
         traits[count, SIZE] = length
         traits[count, NESTING] = 2 * (brackets > 0) + quoted
-        brackets -= brackets > 0 and (first == 0x29 or first == 0x5D)  # ) ]
-        quoted ^= first == 0x22  # "
+        brackets -= brackets > 0 and (first == CLOSE_ROUND) | (first == CLOSE_SQUARE)
+        quoted ^= first == QUOTE
         count, spacing = count + 1, TOUCHING
         if kind == DIGIT and count > 2:
             _join_number(traits, count - 1)
@@ -146,10 +155,10 @@ def _join_number(traits: Hashes, t: int) -> None:
     mark = traits[t - 1, SHAPE] >> KIND_BITS
     if traits[t - 2, KIND] != DIGIT or traits[t - 1, SPACING] != TOUCHING or traits[t, SPACING] != TOUCHING:
         return
-    grouped = mark == 0x2C and traits[t, SIZE] == 3  # ,
-    if traits[t - 1, KIND] == PUNCTUATION and (grouped or mark == 0x2E) and traits[t - 2, SIZE] <= 9:  # .
+    grouped = mark == _COMMA and traits[t, SIZE] == 3
+    if traits[t - 1, KIND] == PUNCTUATION and (grouped or mark == _FULL_STOP) and traits[t - 2, SIZE] <= 9:
         size = traits[t - 2, SIZE] + 3 * grouped
-        shape = (min(size, 6) if grouped else 8 + min(size, 3)) << KIND_BITS | DIGIT
+        shape = (min(size, _LONG) if grouped else _DECIMAL + min(size, 3)) << KIND_BITS | DIGIT
         for part in range(t - 2, t + 1):
             traits[part, SIZE], traits[part, PREFIX] = size, traits[t - 2, PREFIX]
             traits[part, WORD] = traits[part, STEM] = mix(traits[part, WORD], 3 * mark + t - part)
