@@ -17,6 +17,9 @@ from fieldcut.lattice.scores import ENTER, EXIT, INSIDE, Posterior
 
 _NEGLIGIBLE = 1e-4  # A token whose squared gradient is below this is passed over, which makes late epochs cheap.
 _VISITS_A_CALL = 2000  # Python hears Ctrl-C only between kernel calls.
+# Dropout draws from a multiply-and-xor generator. Only its top sixteen bits are well mixed, so a draw is those.
+_MULTIPLIER, _SALT = 0x5851F42D4C957F2D, 0x14057B7EF767814F
+_DRAWS, _DRAW_SHIFT = 1 << 16, 48
 
 
 class Schedule(NamedTuple):
@@ -36,13 +39,11 @@ class Descent:
     def __init__(self, weights: Weights, rows: Ints, vectors: Floats, offsets: Offsets, schedule: Schedule) -> None:
         longest, shape = np.diff(offsets).max(initial=0), weights.transitions.shape
         squares = (np.ones(size, np.float32) for size in (len(weights.rows), len(weights.dense), shape))
-        scratch = (
-            np.empty((longest, rows.shape[1]), np.int32),
-            np.empty((2, longest, 3, shape[1]), np.float32),
-            np.empty((longest + 1, WORK_ROWS, shape[1]), np.float32),
-            np.zeros((2, *shape), np.float32),
-            np.empty(shape, np.float32),
-        )
+        kept = np.empty((longest, rows.shape[1]), np.int32)  # A record's rows after dropout.
+        buffers = np.empty((2, longest, 3, shape[1]), np.float32)  # Its scores, and their gradient.
+        work = np.empty((longest + 1, WORK_ROWS, shape[1]), np.float32)
+        links, counts = np.zeros((2, *shape), np.float32), np.empty(shape, np.float32)
+        scratch = kept, buffers, work, links, counts
         changing = weights.rows, weights.dense, weights.transitions, *squares
         self._state: tuple[Any, ...] = schedule, *changing, rows, np.ascontiguousarray(vectors), offsets, *scratch
 
@@ -74,14 +75,15 @@ def _descend(
     links: Floats,
     counts: Floats,
 ) -> None:
-    fields, threshold = len(transitions) - 1, int(schedule.dropout * 65536)
+    fields, threshold = len(transitions) - 1, int(schedule.dropout * _DRAWS)
     for record in visits:
         first, length = offsets[record], offsets[record + 1] - offsets[record]
         scores, gradient = buffers[0, :length], buffers[1, :length]
         for t in range(length):
             for f in range(rows.shape[1]):
-                noise = (noise * 0x5851F42D4C957F2D) ^ 0x14057B7EF767814F
-                kept[t, f] = rows[first + t, f] * ((noise >> 48) & 65535 >= threshold)
+                noise = (noise * _MULTIPLIER) ^ _SALT
+                draw = (noise >> _DRAW_SHIFT) & (_DRAWS - 1)
+                kept[t, f] = rows[first + t, f] * (draw >= threshold)
             sum_rows(weights, kept[t], 1 / (1 - schedule.dropout), scores[t])
             for d in range(len(dense)):
                 _add(scores[t], np.float64(vectors[first + t, d]), dense[d])

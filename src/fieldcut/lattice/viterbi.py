@@ -5,11 +5,12 @@ import numpy as np
 from fieldcut.arrays import Bools, Floats, Ints, Offsets
 from fieldcut.compiled import kernel, step
 from fieldcut.compiled.lanes import LANES, leading, load, maximum, splat, store
+from fieldcut.lattice.forward_backward import CLOSED, OPEN, WORK_ROWS
 from fieldcut.lattice.scores import ENTER, EXIT, GAP, INSIDE, Path, Scores
 
-OPEN, CLOSED, STAYS, LEAVES = range(4)  # The rows of `work`. The last two are margins: positive means yes.
-WORK_ROWS = 4
-_NEVER = -1e30
+# `work` is shaped as for the forward pass, so one array serves both. Its last rows hold margins: positive means yes.
+STAYS, LEAVES = range(CLOSED + 1, WORK_ROWS)
+_NEVER = -1e30  # The score of a state that no path reaches: far below any sum of IMPOSSIBLE scores.
 
 
 def best_path(scores: Scores, offsets: Offsets) -> Path:
