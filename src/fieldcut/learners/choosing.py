@@ -7,7 +7,7 @@ import numpy as np
 from fieldcut.arrays import Doubles, Offsets, owners
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
-from fieldcut.text.features import features_of
+from fieldcut.text.features import FEATURES, features_of
 from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens, tokenise
 
@@ -29,10 +29,11 @@ def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cu
     features = Index.of(features_of(tokens)[0])[1]
     pairs, pair_of = np.unique(owners(tokens.offsets)[:, None] << 32 | features, return_inverse=True)
     rows, features = np.divmod(pairs, 1 << 32)  # Each feature of each row, once.
-    need = np.bincount(pair_of.ravel(), need.repeat(pair_of.shape[1])) / np.bincount(pair_of.ravel())
+    need = np.bincount(pair_of.ravel(), need.repeat(FEATURES)) / np.bincount(pair_of.ravel())
     worth = np.bincount(features, need) * (1 - 1 / np.maximum(np.bincount(features), 1))  # Its need in other rows.
     need **= _OWN_NEED
-    edges, cost = np.searchsorted(rows, np.arange(len(tokens.offsets))), (1.0 + np.diff(tokens.offsets)) ** _LENGTH_COST
+    edges = np.searchsorted(rows, np.arange(len(tokens.offsets)))
+    cost = (1.0 + np.diff(tokens.offsets)) ** _LENGTH_COST
     is_copy, chosen = np.zeros(len(cost), np.bool_), list(range(len(pool), len(cost)))
 
     def cover(row: int) -> None:
@@ -45,7 +46,7 @@ def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cu
         cover(row)
     for _ in range(min(count, len(pool))):
         gain = np.bincount(rows, worth[features] * need, len(cost)) / cost
-        gain[is_copy] = -1 / (1 + gain[is_copy])
+        gain[is_copy] = -1 / (1 + gain[is_copy])  # Below every other row, and still in order of gain.
         gain[chosen] = -np.inf
         chosen.append(int(gain.argmax()))
         cover(chosen[-1])

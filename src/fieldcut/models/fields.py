@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+import dataclasses
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -51,23 +52,21 @@ class FieldCutter:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def cut(self, batch: Batch, confidence: bool) -> Cuts:
         """The spans of each text, with confidences if asked."""
         cuts, span_evidence, record_evidence = self.weighed(batch, confidence)
-        return (
-            Cuts(*cuts[:4], *self.calibration.confidences(span_evidence, cuts.fields, record_evidence))
-            if confidence
-            else cuts
-        )
+        if not confidence:
+            return cuts
+        of_spans, of_records = self.calibration.confidences(span_evidence, cuts.fields, record_evidence)
+        return Cuts(cuts.offsets, cuts.starts, cuts.ends, cuts.fields, of_spans, of_records)
 
     def weighed(self, batch: Batch, wanted: bool = True) -> tuple[Cuts, Floats, Floats]:
         """The spans and, if it is wanted, the evidence about each span and each record."""
         offsets, spans, span_evidence, record_evidence = cut_batch(*batch, wanted, *self._tables)
-        count = offsets[-1]
-        spans = spans[:, :count].copy()
-        return Cuts(offsets, spans[0], spans[1], spans[2], None, None), span_evidence[:count], record_evidence
+        starts, ends, fields = spans[:, : offsets[-1]].copy()
+        return Cuts(offsets, starts, ends, fields, None, None), span_evidence[: offsets[-1]], record_evidence
 
     def stored(self) -> Stored:
         """All that `restored` needs."""

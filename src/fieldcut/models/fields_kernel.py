@@ -18,6 +18,7 @@ from fieldcut.text.tokens import END, KIND, START, TRAITS, scan
 STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
 _USUAL_TOKENS = 256  # The large work arrays start with room for so many, and grow.
 _SURE = 1e-4  # No posterior is taken to be nearer than this to 0 or 1.
+_FOREIGN_POWER = 4  # Of the share of unknown words. Higher forgives more new names in a row that is otherwise familiar.
 
 
 @kernel
@@ -60,9 +61,8 @@ def cut_batch(
             foreign = _foreignness(tokens, found)
             _note(record_evidence[record], np.exp(log_chance), foreign)
             for s in range(first, stop):
-                _note(
-                    span_evidence[s], span_posterior(own, spans[STARTS, s], spans[ENDS, s], spans[FIELDS, s]), foreign
-                )
+                chance = span_posterior(own, spans[STARTS, s], spans[ENDS, s], spans[FIELDS, s])
+                _note(span_evidence[s], chance, foreign)
         _place(tokens, spans, first, stop, habit_keys, habit_votes, features)
     return offsets, spans, span_evidence, record_evidence
 
@@ -112,8 +112,8 @@ def _foreignness(traits: Hashes, found: Ints) -> float:
     for t in range(len(traits)):
         word = (traits[t, KIND] != DIGIT) & (traits[t, KIND] != PUNCTUATION)
         words += word
-        foreign += word & (found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING] == 0)
-    return (foreign / max(words, 1)) ** 4
+        foreign += word & ((found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING]) == 0)
+    return (foreign / max(words, 1)) ** _FOREIGN_POWER
 
 
 @step

@@ -20,6 +20,8 @@ from fieldcut.text.batch import Batch
 _FOLDS = 4
 _ENOUGH_CHECKED = 150  # Held-out examples after which no further fold is run.
 _FOLD_TOKENS, _FOLD_EXAMPLES = 12_000, 20_000  # The most unlabelled tokens, and examples, that a fold learns from.
+_FEWEST = 3  # Fewer examples than this, or none, lower confidence no further.
+_STEPS = 100  # Of each logistic regression.
 
 
 class _Prior(NamedTuple):
@@ -45,7 +47,7 @@ def calibrate(
     """The calibration for the cutter of the whole corpus. `cutter_of` learns one from a part of it."""
     marked = [lesson.labels.index(span.label) for example in lesson.examples for span in example.spans]
     scarcity = -_FEW_FOR_FIELD / np.sqrt(np.bincount(np.array(marked, np.int64), minlength=corpus.fields) + 1)
-    root = np.sqrt(max(corpus.examples / (1 + lesson.copies), 3))
+    root = np.sqrt(max(corpus.examples / (1 + lesson.copies), _FEWEST))
     spans, records = _SPANS.lowered(_FEW_FOR_SPANS / root), _RECORDS.lowered(_FEW_FOR_RECORDS / root)
     spans = _Prior(np.r_[spans.mean, scarcity], np.r_[spans.spread, np.full(corpus.fields, _FIELD_SPREAD)])
     texts = np.arange(corpus.examples, corpus.records)
@@ -57,8 +59,10 @@ def calibrate(
         trials.append(_trial(cutter, lesson.labels, [lesson.examples[i] for i in held_out.tolist()]))
     if not trials:
         return Calibration.of(spans.mean, records.mean)
-    found = [np.concatenate(column) for column in zip(*trials, strict=True)]
-    return Calibration.of(_logistic(found[0], found[1], spans), _logistic(found[2], found[3], records))
+    span_evidence, span_right, record_evidence, record_right = map(np.concatenate, zip(*trials, strict=True))
+    return Calibration.of(
+        _logistic(span_evidence, span_right, spans), _logistic(record_evidence, record_right, records)
+    )
 
 
 def _folds(lesson: Lesson, corpus: Corpus, rng: np.random.Generator) -> list[tuple[Offsets, Offsets]]:
@@ -92,7 +96,7 @@ def _trial(
 def _logistic(evidence: Floats, right: Bools, prior: _Prior) -> Doubles:
     """The likeliest weights of a logistic regression. Each step uses a bound on the curvature, and so gains."""
     weights, flatness = prior.mean.copy(), np.linalg.inv(evidence.T @ evidence / 4 + np.diag(prior.spread**-2))
-    for _ in range(100):
+    for _ in range(_STEPS):
         errors = right - (1 + np.tanh(evidence @ weights / 2)) / 2
         weights += flatness @ (evidence.T @ errors - (weights - prior.mean) / prior.spread**2)
     return weights

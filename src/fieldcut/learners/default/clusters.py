@@ -39,12 +39,8 @@ def merged(usage: Floats, adjacency: Floats, count: int) -> Floats:
             table[kept] += table[gone]
         unlike[kept] = unlike[:, kept] = _divergence(words[kept], words)
         others = np.arange(len(words)) != gone
-        words, groups, follows, unlike = (
-            words[others],
-            groups[others],
-            follows[others][:, others],
-            unlike[others][:, others],
-        )
+        words, groups = words[others], groups[others]
+        follows, unlike = follows[others][:, others], unlike[others][:, others]
     return groups.T
 
 

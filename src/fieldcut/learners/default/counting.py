@@ -12,6 +12,8 @@ from fieldcut.lattice.scores import INSIDE
 
 _DISCOUNT = 0.55  # A count c is trusted as c² / (c + this): faint counts are mostly other tokens' doubts.
 _SHARED_PRIOR, _OWN_PRIOR = 0.8, 2.6  # Pseudo-counts that smooth the rate of cuts: of all fields together, and of one.
+# Rates of cuts are kept off 0 and 1, so that their odds and logarithms stay finite.
+_LEAST_RATE, MOST_RATE, _MOST_SHARED_RATE = 1e-4, 0.999, 0.9999
 
 
 @kernel
@@ -78,14 +80,14 @@ def add_cuts(
             for k in range(0, width, LANES):
                 made += load(cuts, (at, k)) - load(posteriors, (t, row, k))
                 had += leading(load(chances, (at, k)) - load(posteriors, (t, INSIDE, k)), fields - k, 0.0)
-            shared = min((max(total(made), 0) + _SHARED_PRIOR * rate) / (max(total(had), 0) + _SHARED_PRIOR), 0.9999)
+            shared = (max(total(made), 0) + _SHARED_PRIOR * rate) / (max(total(had), 0) + _SHARED_PRIOR)
+            shared = min(shared, _MOST_SHARED_RATE)
             for k in range(0, width, LANES):
                 odds = load(tilts, (k,)) * np.float32(shared / (1 - shared))
-                made = maximum(load(cuts, (at, k)) - load(posteriors, (t, row, k)), 0.0) + _OWN_PRIOR * odds / (
-                    1 + odds
-                )
+                imagined = _OWN_PRIOR * odds / (1 + odds)
+                made = maximum(load(cuts, (at, k)) - load(posteriors, (t, row, k)), 0.0) + imagined
                 had = maximum(load(chances, (at, k)) - load(posteriors, (t, INSIDE, k)), 0.0) + _OWN_PRIOR
-                chance = minimum(maximum(made / had, 1e-4), 0.999)
+                chance = minimum(maximum(made / had, _LEAST_RATE), MOST_RATE)
                 going_on = leading(log(1 - chance), fields - k, 0.0) * weights[v]
                 store(scores, (t, row, k), load(scores, (t, row, k)) + log(chance) * weights[v] - going_on)
                 store(scores, (t, INSIDE, k), load(scores, (t, INSIDE, k)) + going_on)

@@ -40,9 +40,7 @@ _COMMON_WORDS = 2000  # Clusters are compared on this many words.
 
 
 class _Balance(NamedTuple):
-    order: (
-        float  # The weight of the order of fields. It holds a seeded field to its place, and a cluster to its faults.
-    )
+    order: float  # The weight of the fields' order. It holds a seeded field to its place, and a cluster to its faults.
     size: float  # Favours large fields, which EM would split to make all equal. Too much lets one swallow the rest.
 
 
@@ -96,9 +94,8 @@ def _settled(corpus: Corpus, model: Generative, phrasing: Phrasing, inside: Floa
     blank.tokens[:, INSIDE, : corpus.fields] = inside
     found = Posterior(blank.tokens, blank.transitions[None])
     for _ in range(_EARLY_PASSES):
-        found = corpus.posterior(
-            Scores(_estimate(corpus, model, found, phrasing).tokens + prior.tokens, prior.transitions)
-        )
+        tokens = _estimate(corpus, model, found, phrasing).tokens + prior.tokens
+        found = corpus.posterior(Scores(tokens, prior.transitions))
     return found
 
 
@@ -113,9 +110,8 @@ def _from_clusters(corpus: Corpus, model: Generative, phrasing: Phrasing, rng: n
     """Cluster the phrases into too many fields, several times over, and merge all the clusters that belong together."""
     count, phrases, words = _SURPLUS * corpus.fields, phrasing.phrases, view(corpus, "word") - 1
     many = replace(corpus, fields=count, clamp=Scores.zeros(0, count).tokens)
-    points = means(
-        np.hstack([corpus.vectors[:, :ROLE], _TOPIC_LENGTH * corpus.vectors[:, ROLE : ROLE + TOPIC]]), phrases
-    )
+    roles, topics = corpus.vectors[:, :ROLE], corpus.vectors[:, ROLE : ROLE + TOPIC]
+    points = means(np.hstack([roles, _TOPIC_LENGTH * topics]), phrases)
     uses, shares, usage = np.bincount(words), [], []
     common = np.argsort(-uses, kind="stable")[:_COMMON_WORDS]
     for _ in range(_RESTARTS):

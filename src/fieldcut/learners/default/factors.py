@@ -11,7 +11,8 @@ from fieldcut.compiled import kernel
 from fieldcut.compiled.lanes import LANES, load, padded, store
 from fieldcut.learners.default.views import classes
 
-_ITERATIONS = 4
+_ITERATIONS = 4  # More sharpen the last factors, at two passes over the table each.
+_SPARE = 8  # Factors worked out beyond those wanted, which makes the wanted ones converge sooner.
 _MARGIN_PRIOR = 5.0  # Added to each row's and column's sum, so that rare ones do not dominate.
 _RELIABLE = 15.0  # The weight of a row at which its vector has half of the full squared length.
 
@@ -45,7 +46,7 @@ def row_vectors(table: Table, height: int, dimensions: int, rng: np.random.Gener
     scale = np.sqrt((row_sums[table.rows] + _MARGIN_PRIOR) * (column_sums[table.columns] + _MARGIN_PRIOR))
     table = table._replace(values=(table.values / scale).astype(np.float32))
     transposed = Table(table.columns, table.rows, table.values)
-    image = rng.standard_normal((height, padded(dimensions + 8)), np.float32)
+    image = rng.standard_normal((height, padded(dimensions + _SPARE)), np.float32)
     for _ in range(_ITERATIONS):
         image = table.times(principal(transposed.times(image, len(column_sums)), 0.0), height)
     vectors = principal(image, 0.5)[:, 1 : dimensions + 1]  # The first factor is only the rows' sums.

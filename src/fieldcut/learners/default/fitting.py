@@ -1,4 +1,4 @@
-"""The two conditional random fields: the guide, which learns from the examples, and the student, which is the model."""
+"""The conditional random fields: the guide, the student, and the plain one that serves when there is no text."""
 
 import numpy as np
 
@@ -36,10 +36,8 @@ def fit_plain(corpus: Corpus, rng: np.random.Generator) -> Weights:
 def distil(corpus: Corpus, teacher: Scores, rng: np.random.Generator) -> Weights:
     """Sparse weights that give the teacher's posteriors on the texts, and the examples' own labels on those."""
     weights = Weights.zeros(len(corpus.keys), 0, corpus.fields)
-    descent, target = (
-        Descent(weights, _repeated(corpus), corpus.vectors[:, :0], corpus.offsets, _STUDENT),
-        corpus.posterior(teacher),
-    )
+    descent = Descent(weights, _repeated(corpus), corpus.vectors[:, :0], corpus.offsets, _STUDENT)
+    target = corpus.posterior(teacher)
     repeats = np.clip(_PLAIN_BUDGET // (_STUDENT_EPOCHS * len(corpus.clamp) + 1), 1, _EXAMPLE_WEIGHT)
     turns: Offsets = np.r_[np.arange(corpus.records), np.tile(np.arange(corpus.examples), repeats - 1)]
     for _ in range(_STUDENT_EPOCHS):

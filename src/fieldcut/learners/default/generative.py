@@ -14,7 +14,7 @@ import numpy as np
 from fieldcut.arrays import Floats, Ints
 from fieldcut.lattice.scores import ENTER, EXIT, INSIDE, Scores
 from fieldcut.learners.default.corpus import Corpus
-from fieldcut.learners.default.counting import add_cuts, add_emissions, tally
+from fieldcut.learners.default.counting import MOST_RATE, add_cuts, add_emissions, tally
 from fieldcut.learners.default.views import SIDES, view
 
 
@@ -51,7 +51,7 @@ CUTS = tuple(
     for row, side in ((ENTER, "before"), (EXIT, "after"))
     for name, weight in (("seam", 0.27), ("wide seam", 0.17), ("joint", 0.11), ("glue", 0.15))
 )
-_TRANSITIONS = 1.85  # The weight of the order of fields, which competes with many terms for each token.
+_ORDER = 1.85  # The weight of the order of fields, which competes with many terms for each token.
 _TILT = 0.55  # How far a field's own length bends the rate of cuts that all fields share.
 _RIDGE = 0.1  # Added to the Gaussian's covariance, as a share of the mean variance.
 
@@ -99,24 +99,32 @@ class Generative:
     def estimate(self, posteriors: Floats, transitions: Floats) -> Scores:
         """Scores for every token, from its posteriors (tokens, 3, width) and the expected `transitions` in all."""
         fields, scores, totals = len(transitions) - 1, np.zeros_like(posteriors), summed(posteriors)
+        self._add_emissions(posteriors, totals, scores)
+        self._add_cuts(posteriors, totals, fields, scores)
+        if self.vectors.shape[1]:
+            scores[:, INSIDE] += self.vector_weight * _gaussian(self.vectors, posteriors[:, INSIDE])
+        return Scores(scores, (_ORDER * _log_order(transitions, fields)).astype(np.float32))
+
+    def _add_emissions(self, posteriors: Floats, totals: Floats, scores: Floats) -> None:
         table = self.emissions
         weights, pseudo_counts, pseudo_shares = table.numbers
         smoothing = pseudo_counts[:, None] + pseudo_shares[:, None] * totals[table.rows]
         counts = table.counts(posteriors, table.rows)
         add_emissions(table.classes, table.rows, posteriors, counts, table.rarities, smoothing, totals, weights, scores)
 
+    def _add_cuts(self, posteriors: Floats, totals: Floats, fields: int, scores: Floats) -> None:
         table, inside = self.cuts, totals[INSIDE]
-        rates = np.minimum((totals[ENTER] + 0.5) / (inside + 2), 0.999)
-        rate = min(float((totals[ENTER].sum() + 0.5) / (inside[:fields].sum() + 2)), 0.999)
+        rates = np.minimum((totals[ENTER] + 0.5) / (inside + 2), MOST_RATE)
+        rate = min(float((totals[ENTER].sum() + 0.5) / (inside[:fields].sum() + 2)), MOST_RATE)
         tilts = (rates / (1 - rates) * (1 - rate) / rate) ** _TILT
         cuts, chances = table.counts(posteriors, table.rows), table.counts(posteriors, np.full_like(table.rows, INSIDE))
         add_cuts(table.classes, table.rows, posteriors, cuts, chances, fields, rate, tilts, table.numbers[0], scores)
 
-        if self.vectors.shape[1]:
-            scores[:, INSIDE] += self.vector_weight * _gaussian(self.vectors, posteriors[:, INSIDE])
-        usual = (transitions.sum(axis=0) + 1) / (transitions.sum() + fields + 1)
-        order = np.log((transitions + usual) / (transitions.sum(axis=1, keepdims=True) + 1))
-        return Scores(scores, (_TRANSITIONS * order).astype(np.float32))
+
+def _log_order(transitions: Floats, fields: int) -> Floats:
+    """log P(next field | field), from expected counts and one more that is spread as fields usually are."""
+    usual = (transitions.sum(axis=0) + 1) / (transitions.sum() + fields + 1)
+    return np.asarray(np.log((transitions + usual) / (transitions.sum(axis=1, keepdims=True) + 1)))
 
 
 def summed(posteriors: Floats) -> Floats:

@@ -13,6 +13,9 @@ from fieldcut.text.edges import EDGE_FEATURES, describe_edge
 from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens
 
+_COLUMNS = 6  # Of a table of choices. `_LOW` and `_HIGH` bound the tokens of the choice's record.
+_LOW, _HIGH, _EDGE, _SIDE, _FIELD, _TAKEN = range(_COLUMNS)
+
 _STEPS = 60
 _SHRINKAGE = 0.05  # The L2 penalty: more trusts the general habit over that of one field or one mark.
 
@@ -20,21 +23,21 @@ _SHRINKAGE = 0.05  # The L2 penalty: more trusts the general habit over that of 
 def learn_habits(labels: Sequence[str], examples: Sequence[Record]) -> tuple[Hashes, Floats]:
     """Edge features and their votes, by logistic regression: a mark joins its field when they sum above zero."""
     tokens, spans = marked_tokens(labels, examples)
-    choices = np.array(_choices(tokens, spans), np.int64).reshape(-1, 6)
+    choices = np.array(_choices(tokens, spans), np.int64).reshape(-1, _COLUMNS)
     keys = np.empty((len(choices), EDGE_FEATURES), np.int64)
     _describe_choices(tokens.traits, choices, keys)
     index, rows = Index.of(keys)
     uses = np.bincount(rows.ravel(), minlength=1)
     votes = np.zeros(len(uses))
     for _ in range(_STEPS):
-        errors = choices[:, 5] - 1 / (1 + np.exp(-votes[rows].sum(axis=1)))
+        errors = choices[:, _TAKEN] - 1 / (1 + np.exp(-votes[rows].sum(axis=1)))
         slopes = np.bincount(rows.ravel(), errors.repeat(EDGE_FEATURES), len(uses)) - _SHRINKAGE * votes
         votes += slopes / (uses * EDGE_FEATURES / 4 + _SHRINKAGE)  # A bound on the curvature, so each step gains.
     return index.listed(), votes[1:].astype(np.float32)
 
 
 def _choices(tokens: Tokens, spans: Offsets) -> list[tuple[int, ...]]:
-    """Each mark that a field took, and the first that it left: (record's first, its stop, edge, side, field, taken)."""
+    """A row for each mark that a field took, and for the first that it left."""
     records, kinds = owners(tokens.offsets), tokens.kinds.tolist()
     choices: list[tuple[int, ...]] = []
     for first, core_first, core_stop, stop, field in spans.tolist():
@@ -49,5 +52,5 @@ def _choices(tokens: Tokens, spans: Offsets) -> list[tuple[int, ...]]:
 @kernel
 def _describe_choices(traits: Hashes, choices: Offsets, keys: Hashes) -> None:
     for i in range(len(choices)):
-        low, high = choices[i, 0], choices[i, 1]
-        describe_edge(traits[low:high], choices[i, 2] - low, choices[i, 3], choices[i, 4], keys[i])
+        low, high = choices[i, _LOW], choices[i, _HIGH]
+        describe_edge(traits[low:high], choices[i, _EDGE] - low, choices[i, _SIDE], choices[i, _FIELD], keys[i])

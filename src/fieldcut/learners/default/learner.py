@@ -29,7 +29,9 @@ from fieldcut.text.tokens import tokenise
 _TOKENS = 200_000  # Of unlabelled text, for up to fifteen fields. More is a little more accurate, and slower in step.
 _LONGEST_TEXT = 20_000  # Characters that are learned from any one unlabelled text, so that the sample holds many.
 _TRANSITIONS = 30_000_000  # Expected counts held at once, a table for each text. It binds only with dozens of fields.
-_ENCODED_DIMENSIONS = 128
+_MOST_SHRINKING = 4  # Wider lattices get fewer tokens, to take the same time, but no fewer than one part in this many.
+_CHARACTERS_A_TOKEN = 10  # A generous guess, so that text far past the budget is not even tokenised.
+_ENCODED_DIMENSIONS = 128  # Kept of an encoder's vectors. Each costs the guide as much as a feature.
 
 
 def learn_fields(lesson: Lesson, encoder: bool | str | os.PathLike[str] | None = None) -> FieldCutter:
@@ -69,9 +71,9 @@ def _unlabelled(lesson: Lesson, rng: np.random.Generator) -> list[str]:
     marked = {example.text for example in lesson.examples}
     distinct = [text[:_LONGEST_TEXT] for text in dict.fromkeys(lesson.texts) if text not in marked]
     width = padded(len(lesson.labels) + 1)
-    budget = _TOKENS // min(width // LANES, 4)
+    budget = _TOKENS // min(width // LANES, _MOST_SHRINKING)
     texts = [distinct[i] for i in rng.permutation(len(distinct))[: _TRANSITIONS // width**2].tolist()]
-    texts = texts[: np.searchsorted(np.cumsum(list(map(len, texts))), 10 * budget) + 1]
+    texts = texts[: np.searchsorted(np.cumsum(list(map(len, texts))), _CHARACTERS_A_TOKEN * budget) + 1]
     offsets = tokenise(Batch.of(texts)).offsets.tolist()
     return [text for text, first, stop in zip(texts, offsets, offsets[1:], strict=False) if first < min(stop, budget)]
 

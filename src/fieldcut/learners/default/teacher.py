@@ -31,8 +31,8 @@ _FIRST_PASS = 2.3  # While only the guide has spoken, all the texts count as thi
 # The guide knows better where to cut than what is inside a field.
 _GUIDE_ROWS = np.array([[0.95], [1.4], [1.4]], np.float32)
 _GUIDE_IN_EM, _GENERATIVE_IN_EM = 0.85, 0.9
-# The generative model's say in the end, from twenty examples. It falls slowly as examples give the guide more to go on.
-_GENERATIVE, _FALL = 0.95, 0.2
+# The generative model's say in the end, at so many examples. It falls slowly as more give the guide more to go on.
+_GENERATIVE, _AT_EXAMPLES, _FALL = 0.95, 20, 0.2
 # It also falls with the share of tokens that are in fields, since one gap state explains other text badly.
 _COVERAGE = 0.2
 _SOFTNESS = 0.85  # The product is overconfident, and the student learns more from its doubts.
@@ -62,7 +62,7 @@ def _say(corpus: Corpus) -> float:
     """The generative model's weight in the end."""
     in_fields = corpus.clamp[:, INSIDE, corpus.fields] < 0
     coverage = (in_fields.sum() + 1) / (len(in_fields) + 1)
-    return float(_GENERATIVE * (20 / corpus.examples) ** _FALL * coverage**_COVERAGE)
+    return float(_GENERATIVE * (_AT_EXAMPLES / corpus.examples) ** _FALL * coverage**_COVERAGE)
 
 
 def _opened(corpus: Corpus, guide: Scores) -> Scores:
