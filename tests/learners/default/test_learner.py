@@ -107,6 +107,22 @@ def test_a_seed_that_never_occurs_is_reported():
         fieldcut.learn(texts(ROWS), seeds={"item": ["table oak", "lamp"], "town": ["York"]})
 
 
+def test_seeds_with_no_text_beyond_the_examples_are_reported_as_unused():
+    with pytest.warns(FieldcutWarning, match="the seeds went unused"):
+        fieldcut.learn(texts(stock(5)), examples=stock(5), seeds={"bracket": ["("]})
+
+
+def test_an_encoder_with_no_text_beyond_the_examples_is_reported_as_unused(monkeypatch):
+    monkeypatch.setattr("fieldcut.text.encoder.Encoder.named", lambda name: object())
+    with pytest.warns(FieldcutWarning, match="the encoder went unused"):
+        fieldcut.learn(examples=stock(5), encoder=True)
+
+
+def test_rows_of_only_invisible_characters_are_refused():
+    with pytest.raises(fieldcut.FieldcutError, match="only invisible characters"):
+        fieldcut.learn(["\u200b", "\ufeff"], fields=2)
+
+
 def test_with_no_labels_the_same_three_fields_are_found_in_each_row():
     found = labels_found(fieldcut.learn(texts(ROWS), fields=3))
     assert sorted(found[0]) == ["1", "2", "3"] and found == [found[0]] * len(ROWS)

@@ -1,6 +1,7 @@
 """The default method, from a lesson to a cutter."""
 
 import os
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ import numpy as np
 
 from fieldcut.arrays import Floats
 from fieldcut.compiled.lanes import LANES, padded
+from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.lattice.linear import Weights
 from fieldcut.learners.default.calibrating import calibrate
 from fieldcut.learners.default.checking import without_harmful_vectors
@@ -39,16 +41,20 @@ def learn_fields(lesson: Lesson, encoder: bool | str | os.PathLike[str] | None =
     network, rng = Encoder.named(encoder) if encoder else None, np.random.default_rng(lesson.seed)
     texts = _unlabelled(lesson, rng)
     corpus = Corpus.of(lesson.labels, lesson.examples, texts)
-    if lesson.seeds:
-        corpus = replace(corpus, seeded=find_seeds(lesson, corpus.tokens))
+    if not len(corpus.rows):
+        raise FieldcutError("There is no text to learn from, only invisible characters. Give some rows, or examples.")
     if texts:
+        if lesson.seeds:
+            corpus = replace(corpus, seeded=find_seeds(lesson, corpus.tokens))
         corpus = replace(corpus, vectors=token_vectors(corpus, rng))
-    if texts and network:
-        every = [*(example.text for example in lesson.examples), *texts]
-        encoded = network.vectors(every, corpus.tokens, partial(lesson.progress, "Encoding"))
-        corpus = replace(corpus, encoded=_reduced(encoded))
-    if texts:
+        if network:
+            every = [*(example.text for example in lesson.examples), *texts]
+            encoded = network.vectors(every, corpus.tokens, partial(lesson.progress, "Encoding"))
+            corpus = replace(corpus, encoded=_reduced(encoded))
         corpus = without_harmful_vectors(corpus, rng)
+    elif unused := [name for name, given in (("the seeds", lesson.seeds), ("the encoder", network)) if given]:
+        message = f"There is no text but the examples, so {' and '.join(unused)} went unused. Give unlabelled rows too."
+        warnings.warn(message, FieldcutWarning, stacklevel=3)
     habits = learn_habits(lesson.labels, lesson.examples)
 
     def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
