@@ -107,6 +107,11 @@ def test_a_seed_that_never_occurs_is_reported():
         fieldcut.learn(texts(ROWS), seeds={"item": ["table oak", "lamp"], "town": ["York"]})
 
 
+def test_names_with_neither_seed_words_nor_examples_are_reported_as_arbitrary():
+    with pytest.warns(FieldcutWarning, match="by chance"):
+        fieldcut.learn(texts(ROWS), seeds={"item": [], "town": []})
+
+
 def test_seeds_with_no_text_beyond_the_examples_are_reported_as_unused():
     with pytest.warns(FieldcutWarning, match="the seeds went unused"):
         fieldcut.learn(texts(stock(5)), examples=stock(5), seeds={"bracket": ["("]})

@@ -32,6 +32,9 @@ def find_seeds(lesson: Lesson, tokens: Tokens) -> Bools:
     if missing:
         message = f"These seeds never occur in the text learned from: {', '.join(missing)}. Choose commoner words."
         warnings.warn(message, FieldcutWarning, stacklevel=4)
+    elif not (seeded.any() or lesson.examples):
+        message = "The seeds have no words, so names fall on fields by chance. Give a few words for each field."
+        warnings.warn(message, FieldcutWarning, stacklevel=4)
     return seeded
 
 
