@@ -72,6 +72,6 @@ def _opened(corpus: Corpus, guide: Scores) -> Scores:
     if len(unseen):
         tokens[:, INSIDE, unseen] = tokens[:, INSIDE, : fields + 1].max(axis=1, keepdims=True) - _UNSEEN_FIELD
         tokens[:, ENTER:, unseen] = tokens[:, ENTER:, :fields].mean(axis=2, keepdims=True)
-        tokens[np.ix_(corpus.tokens.kinds == PUNCTUATION, [ENTER, EXIT], unseen)] = IMPOSSIBLE
+        tokens[np.ix_(corpus.tokens.kinds == PUNCTUATION, np.array([ENTER, EXIT]), unseen)] = IMPOSSIBLE
         transitions[unseen], transitions[:, unseen] = 0, 0
     return guide
