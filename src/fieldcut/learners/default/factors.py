@@ -35,6 +35,7 @@ class Table(NamedTuple):
 
     def times(self, dense: Floats, height: int) -> Floats:
         """This table of `height` rows, times `dense`, whose width is whole lanes."""
+        assert dense.shape[1] % LANES == 0
         product = np.zeros((height, dense.shape[1]), np.float32)
         _multiply(self.rows, self.columns, self.values, np.ascontiguousarray(dense), product)
         return product

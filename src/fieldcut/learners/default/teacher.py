@@ -24,6 +24,7 @@ _EMISSIONS = (
     *EDGES,
 )
 _ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 48, 0.4
+_ENCODED_COVERAGE = 0.25  # With fewer tokens than this in fields, the encoder's Gaussian fades: one cannot fit the rest.
 
 _PASSES = 4
 _UNLABELLED = 0.19  # What a text's expected counts are worth beside an example's.
@@ -43,7 +44,8 @@ def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], 
     """Scores for every token of a corpus that has examples."""
     guide = _opened(corpus, fit_guide(corpus.part(np.arange(corpus.examples)), corpus, rng))
     guide = Scores(guide.tokens * _GUIDE_ROWS, guide.transitions) + seed_scores(corpus)
-    model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], _ENCODED_WEIGHT)
+    encoded_weight = _ENCODED_WEIGHT * min(1.0, _coverage(corpus) / _ENCODED_COVERAGE)
+    model = Generative.of(corpus, _EMISSIONS, CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], encoded_weight)
 
     def estimated(scores: Scores, unlabelled: float) -> Scores:
         tokens, transitions = corpus.posterior(scores)
@@ -60,9 +62,13 @@ def teach(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], 
 
 def _say(corpus: Corpus) -> float:
     """The generative model's weight in the end."""
+    return float(_GENERATIVE * (_AT_EXAMPLES / corpus.examples) ** _FALL * _coverage(corpus) ** _COVERAGE)
+
+
+def _coverage(corpus: Corpus) -> float:
+    """The share of the examples' tokens that are in fields."""
     in_fields = corpus.clamp[:, INSIDE, corpus.fields] < 0
-    coverage = (in_fields.sum() + 1) / (len(in_fields) + 1)
-    return float(_GENERATIVE * (_AT_EXAMPLES / corpus.examples) ** _FALL * coverage**_COVERAGE)
+    return float((in_fields.sum() + 1) / (len(in_fields) + 1))
 
 
 def _opened(corpus: Corpus, guide: Scores) -> Scores:
