@@ -24,7 +24,7 @@ _EMISSIONS = (
     *EDGES,
 )
 _ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 48, 0.4
-_ENCODED_COVERAGE = 0.25  # With fewer tokens than this in fields, the encoder's Gaussian fades: one cannot fit the rest.
+_ENCODED_COVERAGE = 0.25  # Below this share of tokens in fields the Gaussian fades, since one cannot fit the rest.
 
 _PASSES = 4
 _UNLABELLED = 0.19  # What a text's expected counts are worth beside an example's.
