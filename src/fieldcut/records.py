@@ -78,7 +78,7 @@ def checked(record: Record | Mapping[str, Any], place: str) -> Record:
         raise FieldcutError(f"{place}: {too_long(len(record.text))}")
     for span in record.spans:
         _check_span(span, record.text, place)
-    spans = sorted(record.spans, key=lambda span: span.start)
+    spans = sorted(dict.fromkeys(record.spans), key=lambda span: span.start)  # A span that is given twice is one span.
     for first, second in pairwise(spans):
         if second.start < first.end:
             raise FieldcutError(

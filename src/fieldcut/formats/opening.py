@@ -27,6 +27,10 @@ _BLOCK = 1 << 16
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
+class LineTooLong(FieldcutError):
+    """A line of a file is past the limit."""
+
+
 class Input:
     """Bytes to read, one pass at a time. A pipe allows one pass, unless it is kept."""
 
@@ -94,7 +98,7 @@ class Input:
 
     def _checked(self, lines: list[str], before: int) -> list[str]:
         if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
-            raise FieldcutError(
+            raise LineTooLong(
                 f"{self.name}, line {before + lines.index(longest) + 1}: longer than the limit of "
                 f"{limits.LINE_CHARACTERS:,} characters. Put each record on a line of its own."
             )
