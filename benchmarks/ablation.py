@@ -7,7 +7,7 @@ import numpy as np
 from common import SETS, print_table
 from protocol import DRAWS, arguments, drawn, for_each, learned, scored
 
-from fieldcut.learners.default import fitting, learner, teacher
+from fieldcut.learning.default import crf, learner, teacher
 from fieldcut.models.calibration import Calibration
 
 SIZES = (5, 20)
@@ -15,16 +15,16 @@ PARTS = {
     "nothing": [],
     "all unlabelled text": [(learner, "_TOKENS", 0)],
     "the generative model": [(teacher, "_GENERATIVE", 0.0), (teacher, "_PASSES", 0)],
-    "word vectors": [(fitting, "_VECTOR_LENGTH", 0.0)],
+    "word vectors": [(crf, "_VECTOR_LENGTH", 0.0)],
     "further passes of EM": [(teacher, "_PASSES", 0)],
-    "the mean of several guides": [(fitting, "_DESCENTS", 1)],
+    "the mean of several supervised CRFs": [(crf, "_RUNS", 1)],
 }
 
 
 @contextmanager
 def without(part):
     """Switch `part` off, and calibration too, which changes no span."""
-    uncalibrated = learner, "calibrate", lambda lesson, *_: Calibration.identity(len(lesson.labels))
+    uncalibrated = learner, "calibrate", lambda data, *_: Calibration.identity(len(data.labels))
     with ExitStack() as stack:
         for change in (*PARTS[part], uncalibrated):
             stack.enter_context(patch.object(*change))

@@ -1,4 +1,4 @@
-"""The default method beside CRFsuite and its own guide, on made-up domains and on awkward lessons."""
+"""The default method beside CRFsuite and its own supervised CRF, on made-up domains and on awkward training data."""
 
 from random import Random
 
@@ -25,7 +25,7 @@ def two_fields(labelled):
     return [{**r, "spans": [span for span in r["spans"] if span["label"] in ("title", "date")]} for r in labelled]
 
 
-def lesson(case, size, draw, split):
+def material(case, size, draw, split):
     """Examples, unlabelled texts and gold records."""
     if case in DOMAINS:
         return records(case, size, draw), texts_of(records(case, 1500, 100)), records(case, 400, split)
@@ -47,10 +47,10 @@ def run(examples, texts, gold):
 
 
 def row_of(case, split):
-    figures = [np.mean([run(*lesson(case, size, draw, split)) for draw in DRAWS], axis=0) for size in (5, 20)]
+    figures = [np.mean([run(*material(case, size, draw, split)) for draw in DRAWS], axis=0) for size in (5, 20)]
     return [case, *np.concatenate(figures).tolist()]
 
 
 if __name__ == "__main__":
-    header = [f"{size}: {learner}" for size in (5, 20) for learner in ("CRFsuite", "guide", "fieldcut")]
+    header = [f"{size}: {learner}" for size in (5, 20) for learner in ("CRFsuite", "supervised CRF", "fieldcut")]
     print_table(["", *header], for_each(row_of, (*DOMAINS, *AWKWARD), arguments(__doc__).split))

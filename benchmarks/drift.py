@@ -10,7 +10,7 @@ import warnings
 from common import SETS, print_table, read, reference, seconds, texts_of
 
 import fieldcut
-from fieldcut.models.survey import summarise
+from fieldcut.models.statistics import summarise
 
 SMALL_RUNS, LARGE_ROWS = 100, 100_000
 

@@ -7,11 +7,11 @@ from common import print_table, read, seconds, texts_of
 from hmmlearn.hmm import CategoricalHMM
 
 from fieldcut.lattice.markov import Chain, expect
-from fieldcut.learners.lesson import Lesson
-from fieldcut.learners.published.corpus import Corpus
-from fieldcut.learners.published.em import SMOOTHING
-from fieldcut.learners.published.hmm import TRANSITION_SMOOTHING
-from fieldcut.learners.published.parts import Distribution, Hmm, diagonal
+from fieldcut.learning.data import TrainingData
+from fieldcut.learning.published.corpus import Corpus
+from fieldcut.learning.published.em import SMOOTHING
+from fieldcut.learning.published.hmm import TRANSITION_SMOOTHING
+from fieldcut.learning.published.parts import Distribution, Hmm, diagonal
 
 FIELDS, STAY, COMPARED_RECORDS = 11, 0.9, 500
 
@@ -58,7 +58,7 @@ def compare(name, model, corpus):
 
 def main():
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
-    corpus = Corpus.of(Lesson(tuple(map(str, range(FIELDS))), texts=texts_of(read("ads/unlabeled"))))
+    corpus = Corpus.of(TrainingData(tuple(map(str, range(FIELDS))), texts=texts_of(read("ads/unlabeled"))))
     random, even = np.random.default_rng(0), np.full(FIELDS, 1 / FIELDS)
     words = Distribution(random.dirichlet(np.ones(len(corpus.vocabulary) + 1), FIELDS).T.copy(), SMOOTHING)
     free = Distribution(random.dirichlet(np.ones(FIELDS), FIELDS).T, TRANSITION_SMOOTHING)

@@ -8,10 +8,10 @@ from common import DOCS, read
 from matplotlib.figure import Figure
 
 from fieldcut import Model
-from fieldcut.learners.augmentation import augmented
-from fieldcut.learners.lesson import Lesson
-from fieldcut.learners.published.characters import EPOCHS, THRESHOLD, by_epoch
-from fieldcut.preparing import checked_examples
+from fieldcut.learning.augmentation import augmented
+from fieldcut.learning.checks import checked_examples
+from fieldcut.learning.data import TrainingData
+from fieldcut.learning.published.characters import EPOCHS, THRESHOLD, by_epoch
 
 LABELS, THRESHOLDS, SEEDS, COPIES = ("money",), (0.2, 0.4, 0.6, 0.8), 5, 10
 EVERY = 5  # Epochs between the points of a curve.
@@ -22,7 +22,7 @@ def curves(records, copies, loss, seed):
     right = np.zeros((len(THRESHOLDS), EPOCHS // EVERY))
     for row, held_out in enumerate(records):
         examples = records[:row] + records[row + 1 :]
-        lesson = Lesson(LABELS, augmented(examples, copies, seed=seed) if copies else examples, seed=seed)
+        lesson = TrainingData(LABELS, augmented(examples, copies, seed=seed) if copies else examples, seed=seed)
         for point, cutter in enumerate(islice(by_epoch(lesson, loss=loss), EVERY - 1, EPOCHS, EVERY)):
             models = (Model(LABELS, replace(cutter, threshold=threshold)) for threshold in THRESHOLDS)
             right[:, point] += [model.parse(held_out.text).spans == held_out.spans for model in models]

@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from fieldcut.evaluating import evaluate as evaluate
     from fieldcut.formats.convert import convert as convert
     from fieldcut.inspecting import inspect as inspect
-    from fieldcut.learning import learn as learn
+    from fieldcut.learning.learn import learn as learn
+    from fieldcut.learning.suggest import suggest as suggest
     from fieldcut.loading import load as load
     from fieldcut.models.model import Model as Model
     from fieldcut.records import Parsed as Parsed
     from fieldcut.records import Record as Record
     from fieldcut.records import Span as Span
-    from fieldcut.suggesting import suggest as suggest
 
 __version__ = "0.1.0"
 
@@ -34,9 +34,9 @@ _HOMES = {
     "cross_validate": "evaluating",
     "evaluate": "evaluating",
     "convert": "formats.convert",
-    "learn": "learning",
+    "learn": "learning.learn",
     "load": "loading",
-    "suggest": "suggesting",
+    "suggest": "learning.suggest",
 }
 __all__ = list(_HOMES)
 

@@ -22,7 +22,7 @@ from fieldcut.arrays import Bools, Floats, Offsets
 from fieldcut.errors import FieldcutError
 from fieldcut.inspecting import summary_of
 from fieldcut.models.model import Model
-from fieldcut.models.survey import SAMPLE_CHARACTERS, SAMPLE_ROWS, Words, fields_held
+from fieldcut.models.statistics import SAMPLE_CHARACTERS, SAMPLE_ROWS, Words, fields_held
 from fieldcut.records import Parsed
 from fieldcut.text.batch import Batch
 from fieldcut.text.column import as_column

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from fieldcut.errors import FieldcutError, FieldcutWarning
-from fieldcut.learners.lesson import Progress, quiet
-from fieldcut.learning import learn
+from fieldcut.learning.checks import Example, as_records, checked_examples, column_of, warn_of_odd_labels
+from fieldcut.learning.data import Progress, quiet
+from fieldcut.learning.learn import learn
 from fieldcut.models.model import Model
-from fieldcut.preparing import Example, as_records, checked_examples, column_of, warn_of_odd_labels
 from fieldcut.records import Record
 from fieldcut.scoring import Evaluation, many_to_one, mapped, score
 

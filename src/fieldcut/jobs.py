@@ -11,7 +11,7 @@ from fieldcut import limits
 from fieldcut.formats.files import typed_examples
 from fieldcut.formats.filling import Filling, find_filling
 from fieldcut.formats.source import Source
-from fieldcut.learners.lesson import Progress, quiet
+from fieldcut.learning.data import Progress, quiet
 from fieldcut.records import Record
 from fieldcut.text.column import as_column
 

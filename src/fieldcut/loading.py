@@ -2,8 +2,7 @@
 
 import os
 
-from fieldcut.models.file import read_model
-from fieldcut.models.model import Model
+from fieldcut.models.model import Model, read_model
 from fieldcut.money import BUILT_IN
 
 

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
-from importlib import import_module
 from inspect import signature
+from pkgutil import resolve_name
 
 import pytest
 
 import fieldcut
 from fieldcut.cli.methods import add_methods
-from fieldcut.learning import METHODS
+from fieldcut.learning.learn import METHODS
 
 pytestmark = pytest.mark.usefixtures("files")
 
@@ -14,10 +14,10 @@ pytestmark = pytest.mark.usefixtures("files")
 def test_every_method_and_every_option_of_a_published_one_can_be_typed():
     parser = ArgumentParser()
     add_methods(parser)
-    for method, (module, name) in METHODS.items():
+    for method, learner in METHODS.items():
         assert parser.parse_args(["--method", method]).method == method
-        if module.startswith("published."):
-            _, *options = signature(getattr(import_module(f"fieldcut.learners.{module}"), name)).parameters
+        if ".published." in learner:
+            _, *options = signature(resolve_name(learner)).parameters
             assert all(f"--{option.replace('_', '-')} " in parser.format_help() for option in options)
 
 

@@ -6,7 +6,7 @@ from fieldcut.lattice.forward_backward import posterior
 from fieldcut.lattice.linear import Weights
 from fieldcut.lattice.scores import ENTER, EXIT, GAP, INSIDE, Scores
 from fieldcut.lattice.viterbi import best_path
-from fieldcut.learners.default.corpus import Corpus
+from fieldcut.learning.default.corpus import Corpus
 from fieldcut.models.fields import FieldCutter
 from fieldcut.text.batch import Batch
 
@@ -23,7 +23,7 @@ def path_total(scores, path):
     ), leaves
 
 
-# No brackets or quotes: those would join a span after the lattice has had its say.
+# No brackets or quotes: those would join a span after the lattice has found it.
 @given(
     st.text("abC 019,.-\n東é🚲", max_size=12) | st.just("a1, " * 200), st.sampled_from([1, 3, 17]), st.integers(0, 99)
 )
@@ -32,8 +32,8 @@ def test_the_fused_kernel_scores_as_the_learner_does(text, fields, seed):
     weights = Weights.zeros(len(corpus.keys), 0, fields)
     weights.rows[1:] = rng.normal(0, 0.5, weights.rows[1:].shape).astype(np.float16)
     weights.transitions[:] = rng.normal(size=weights.transitions.shape)
-    no_habits = np.empty(0, np.int64), np.empty(0, np.float32)
-    cuts = FieldCutter.of(weights, corpus.keys, corpus.rows, *no_habits).cut(Batch.of([text]), confidence=True)
+    no_edges = np.empty(0, np.int64), np.empty(0, np.float32)
+    cuts = FieldCutter.of(weights, corpus.keys, corpus.rows, *no_edges).cut(Batch.of([text]), confidence=True)
 
     scores: Scores = weights.scores(corpus.rows, corpus.vectors)
     path = best_path(scores, corpus.offsets)

@@ -17,7 +17,7 @@ from fieldcut.formats.files import READERS, output_suffix, write_parsed, write_r
 from fieldcut.formats.opening import write_text
 from fieldcut.formats.source import Changes, Result
 from fieldcut.jobs import Job
-from fieldcut.learners.lesson import quiet
+from fieldcut.learning.data import quiet
 from fieldcut.models.model import Model
 from fieldcut.records import Parsed
 from fieldcut.streaming import Tally, parse_job

@@ -28,14 +28,14 @@ IMPOSSIBLE = -1e4  # Rules a choice out. It is finite, so that sums of scores st
 
 @dataclass(frozen=True)
 class Scores:
-    """A model's opinion of some tokens. Adding two multiplies their probabilities."""
+    """A model's scores for some tokens. Adding two multiplies their probabilities."""
 
     tokens: Floats
     transitions: Floats
 
     @staticmethod
     def zeros(tokens: int, fields: int) -> Scores:
-        """No opinion."""
+        """Scores under which every path is equally likely."""
         width = padded(fields + 1)
         return Scores(np.zeros((tokens, 3, width), np.float32), np.zeros((fields + 1, width), np.float32))
 

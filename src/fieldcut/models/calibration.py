@@ -9,8 +9,8 @@ import numpy as np
 from fieldcut.arrays import Doubles, Floats, Ints
 from fieldcut.compiled import kernel
 
-# The columns of the evidence about a span or a record: one, its posterior, and how strange the record's words are.
-CONSTANT, LOG_ODDS, FOREIGN = range(3)
+# The columns of the evidence about a span or a record: one, its posterior, and its out-of-vocabulary rate.
+CONSTANT, LOG_ODDS, OOV = range(3)
 EVIDENCE = 3
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -11,6 +12,14 @@ from numpy.typing import DTypeLike, NDArray
 
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
+
+# Each kind of cutter. Only the one that a file names is imported.
+_CUTTERS = {
+    "characters": "fieldcut.models.characters:CharacterCutter",
+    "fields": "fieldcut.models.fields:FieldCutter",
+    "markov": "fieldcut.models.markov:MarkovCutter",
+    "merged": "fieldcut.models.merged:MergedCutter",
+}
 
 
 @dataclass(frozen=True)
@@ -43,3 +52,15 @@ class Cutter(Protocol):
     @classmethod
     def restored(cls, stored: Stored, fields: int) -> Self:
         """The cutter of `fields` fields that was stored. Unsound data raises KeyError, TypeError or ValueError."""
+
+
+def stored_cutter(cutter: Cutter) -> Stored:
+    """A cutter's data, with its kind."""
+    stored = cutter.stored()
+    return Stored(stored.arrays, {"kind": cutter.kind, "settings": stored.settings})
+
+
+def restored_cutter(stored: Stored, fields: int) -> Cutter:
+    """The cutter that `stored_cutter` stored."""
+    kind: type[Cutter] = resolve_name(_CUTTERS[stored.settings["kind"]])
+    return kind.restored(Stored(stored.arrays, stored.settings["settings"]), fields)

@@ -35,12 +35,12 @@ class FieldCutter:
     keys: Hashes  # (features,) commonest first, so that those are found at the first probe
     weights: np.typing.NDArray[np.float16]  # (features, 3, K + 1)
     transitions: Floats  # (K + 1, K + 1)
-    habit_keys: Hashes
-    habit_votes: Floats
+    edge_keys: Hashes
+    edge_weights: Floats
     calibration: Calibration
 
     @staticmethod
-    def of(weights: Weights, keys: Hashes, rows: Ints, habit_keys: Hashes, habit_votes: Floats) -> FieldCutter:
+    def of(weights: Weights, keys: Hashes, rows: Ints, edge_keys: Hashes, edge_weights: Floats) -> FieldCutter:
         """The cutter with `weights` for the features `keys`, as they were learned on tokens that had these `rows`."""
         states = len(weights.transitions)
         table, uses = weights.rows[1:, :, :states], np.bincount(rows.ravel(), minlength=len(weights.rows))[1:]
@@ -48,7 +48,7 @@ class FieldCutter:
         kept = kept[np.argsort(-uses[kept], kind="stable")]
         transitions, calibration = weights.transitions[:, :states].copy(), Calibration.identity(states - 1)
         return FieldCutter(
-            keys[kept], table[kept].astype(np.float16), transitions, habit_keys, habit_votes, calibration
+            keys[kept], table[kept].astype(np.float16), transitions, edge_keys, edge_weights, calibration
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -72,6 +72,7 @@ class FieldCutter:
         """All that `restored` needs."""
         arrays = self.__getstate__()
         arrays |= {f"calibration_{name}": part for name, part in arrays.pop("calibration")._asdict().items()}
+        arrays["habit_keys"], arrays["habit_votes"] = arrays.pop("edge_keys"), arrays.pop("edge_weights")
         return Stored(arrays, {})
 
     @classmethod
@@ -84,16 +85,16 @@ class FieldCutter:
                 raise ValueError(f"{name!r} is out of range")
             return array
 
-        keys, habit_keys = stored.array("keys", np.int64, (None,)), stored.array("habit_keys", np.int64, (None,))
-        if not (keys.all() and habit_keys.all()):
+        keys, edge_keys = stored.array("keys", np.int64, (None,)), stored.array("habit_keys", np.int64, (None,))
+        if not (keys.all() and edge_keys.all()):
             raise ValueError("a feature's key is zero")
         sizes = Calibration._fields, (EVIDENCE, fields, EVIDENCE)
         return cls(
             keys,
             stored.array("weights", np.float16, (len(keys), 3, fields + 1)),
             numbers("transitions", fields + 1, fields + 1),
-            habit_keys,
-            numbers("habit_votes", len(habit_keys)),
+            edge_keys,
+            numbers("habit_votes", len(edge_keys)),
             Calibration(*(numbers(f"calibration_{name}", size) for name, size in zip(*sizes, strict=True))),
         )
 
@@ -105,10 +106,10 @@ class FieldCutter:
         index, rows = Index.of(self.keys)
         weights = _aligned_zeros((len(self.keys) + 1, 3, transitions.shape[1]))
         weights[rows, :, :states] = self.weights
-        habits, rows = Index.of(self.habit_keys)
-        votes = np.zeros(len(self.habit_keys) + 1, np.float32)
-        votes[rows] = self.habit_votes
-        return TABLE, *index, weights, transitions, links_of(transitions), habits.keys, votes[habits.rows]
+        edges, rows = Index.of(self.edge_keys)
+        votes = np.zeros(len(self.edge_keys) + 1, np.float32)
+        votes[rows] = self.edge_weights
+        return TABLE, *index, weights, transitions, links_of(transitions), edges.keys, votes[edges.rows]
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> Floats:

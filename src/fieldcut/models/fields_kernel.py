@@ -8,17 +8,17 @@ from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward, span
 from fieldcut.lattice.linear import sum_rows
 from fieldcut.lattice.scores import GAP
 from fieldcut.lattice.viterbi import path_score, viterbi
-from fieldcut.models.calibration import CONSTANT, EVIDENCE, FOREIGN, LOG_ODDS
+from fieldcut.models.calibration import CONSTANT, EVIDENCE, LOG_ODDS, OOV
 from fieldcut.text.characters import DIGIT, PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
-from fieldcut.text.features import FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, SIGHTS, describe, surround
+from fieldcut.text.features import CONTEXTS, FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, describe, fill_context
 from fieldcut.text.index import slot_of
-from fieldcut.text.tokens import END, KIND, START, TRAITS, scan
+from fieldcut.text.tokens import ATTRIBUTES, END, KIND, START, scan
 
 STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
 _USUAL_TOKENS = 256  # The large work arrays start with room for so many, and grow.
 _SURE = 1e-4  # No posterior is taken to be nearer than this to 0 or 1.
-_FOREIGN_POWER = 4  # Of the share of unknown words. Higher forgives more new names in a row that is otherwise familiar.
+_OOV_POWER = 4  # Of the share of unknown words. Higher forgives more new names in a row that is otherwise familiar.
 
 
 @kernel
@@ -32,8 +32,8 @@ def cut_batch(
     weights: Floats,
     transitions: Floats,
     links: Floats,
-    habit_keys: Hashes,
-    habit_votes: Floats,
+    edge_keys: Hashes,
+    edge_weights: Floats,
 ) -> tuple[Offsets, Ints, Floats, Floats]:
     """Each record's offset into the spans, the spans with room to spare, and their evidence and the records'."""
     records, longest, width = len(edges) - 1, 0, transitions.shape[1]
@@ -43,40 +43,45 @@ def cut_batch(
     offsets, spans = np.empty(records + 1, np.int64), np.empty((3, len(characters)), np.int32)
     span_evidence = np.empty((weigh * len(characters), EVIDENCE), np.float32)
     record_evidence = np.empty((weigh * records, EVIDENCE), np.float32)
-    traits, features = np.empty((longest, TRAITS), np.int64), np.empty(FEATURES, np.int64)
+    attributes, features = np.empty((longest, ATTRIBUTES), np.int64), np.empty(FEATURES, np.int64)
     path, enters = np.empty(longest, np.int32), np.empty(longest, np.bool_)
-    around, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
+    context, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
     offsets[0] = 0
     for record in range(records):
-        length, first = scan(characters[edges[record] : edges[record + 1]], table, traits), offsets[record]
+        length, first = scan(characters[edges[record] : edges[record + 1]], table, attributes), offsets[record]
         if length > len(scores):
-            around, found, scores, work = _room(length, width)
-        tokens, own = traits[:length], scores[:length]
-        _score(tokens, around, features, keys, rows, found, weights, own)
+            context, found, scores, work = _room(length, width)
+        tokens, own = attributes[:length], scores[:length]
+        _score(tokens, context, features, keys, rows, found, weights, own)
         viterbi(own, transitions, work, path, enters)
         stop = offsets[record + 1] = _list_spans(path[:length], enters, spans, first)
         if weigh:
             log_chance = path_score(own, transitions, path, enters) - forward(own, links, work, own)
             backward(links, work, own, links[0, :0])
-            foreign = _foreignness(tokens, found)
-            _note(record_evidence[record], np.exp(log_chance), foreign)
+            oov = _oov_rate(tokens, found)
+            _note(record_evidence[record], np.exp(log_chance), oov)
             for s in range(first, stop):
                 chance = span_posterior(own, spans[STARTS, s], spans[ENDS, s], spans[FIELDS, s])
-                _note(span_evidence[s], chance, foreign)
-        _place(tokens, spans, first, stop, habit_keys, habit_votes, features)
+                _note(span_evidence[s], chance, oov)
+        _place(tokens, spans, first, stop, edge_keys, edge_weights, features)
     return offsets, spans, span_evidence, record_evidence
 
 
 @kernel
 def _room(tokens: int, width: int) -> tuple[Hashes, Ints, Floats, Floats]:
-    around, found = np.empty((tokens, 2, SIGHTS), np.int64), np.empty((tokens, FEATURES), np.int32)
-    return around, found, np.empty((tokens, 3, width), np.float32), np.empty((tokens + 1, WORK_ROWS, width), np.float32)
+    context, found = np.empty((tokens, 2, CONTEXTS), np.int64), np.empty((tokens, FEATURES), np.int32)
+    return (
+        context,
+        found,
+        np.empty((tokens, 3, width), np.float32),
+        np.empty((tokens + 1, WORK_ROWS, width), np.float32),
+    )
 
 
 @step
 def _score(
-    traits: Hashes,
-    around: Hashes,
+    attributes: Hashes,
+    context: Hashes,
     features: Hashes,
     keys: Hashes,
     rows: Ints,
@@ -85,12 +90,12 @@ def _score(
     scores: Floats,
 ) -> None:
     """Find the rows of every token's features, and then sum them: apart, each loop keeps many loads in flight."""
-    surround(traits, around)
-    for t in range(len(traits)):
-        describe(traits, around, t, features)
+    fill_context(attributes, context)
+    for t in range(len(attributes)):
+        describe(attributes, context, t, features)
         for f in range(FEATURES):
             found[t, f] = rows[slot_of(features[f], keys)]
-    for t in range(len(traits)):
+    for t in range(len(attributes)):
         sum_rows(weights, found[t], 1.0, scores[t])
 
 
@@ -106,37 +111,39 @@ def _list_spans(path: Ints, enters: Bools, spans: Ints, count: int) -> int:
 
 
 @step
-def _foreignness(traits: Hashes, found: Ints) -> float:
-    """Near 1 if no part of any word was ever seen, as in another script; near 0 if even half of them were."""
-    words = foreign = 0
-    for t in range(len(traits)):
-        word = (traits[t, KIND] != DIGIT) & (traits[t, KIND] != PUNCTUATION)
+def _oov_rate(attributes: Hashes, found: Ints) -> float:
+    """The out-of-vocabulary rate, to a power: near 1 in another script, and near 0 if half of the words are known."""
+    words = oov = 0
+    for t in range(len(attributes)):
+        word = (attributes[t, KIND] != DIGIT) & (attributes[t, KIND] != PUNCTUATION)
         words += word
-        foreign += word & ((found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING]) == 0)
-    return (foreign / max(words, 1)) ** _FOREIGN_POWER
+        oov += word & ((found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING]) == 0)
+    return (oov / max(words, 1)) ** _OOV_POWER
 
 
 @step
-def _note(evidence: Floats, chance: float, foreign: float) -> None:
+def _note(evidence: Floats, chance: float, oov: float) -> None:
     chance = min(max(chance, _SURE), 1 - _SURE)
-    evidence[CONSTANT], evidence[LOG_ODDS], evidence[FOREIGN] = 1.0, np.log(chance / (1 - chance)), foreign
+    evidence[CONSTANT], evidence[LOG_ODDS], evidence[OOV] = 1.0, np.log(chance / (1 - chance)), oov
 
 
 @step
-def _place(traits: Hashes, spans: Ints, first: int, stop: int, keys: Hashes, votes: Floats, features: Hashes) -> None:
+def _place(
+    attributes: Hashes, spans: Ints, first: int, stop: int, keys: Hashes, edge_weights: Floats, features: Hashes
+) -> None:
     """Give each span the edge punctuation that the examples would, and count its edges in characters."""
     taken = -1
     for s in range(first, stop):
         head, tail, field = spans[STARTS, s], spans[ENDS, s] - 1, spans[FIELDS, s]
         for side in (-1, 1):
             edge, other = (head, tail) if side < 0 else (tail, head)
-            limit = taken if side < 0 else spans[STARTS, s + 1] if s + 1 < stop else len(traits)
-            while edge + side != limit and traits[edge + side, KIND] == PUNCTUATION:
-                describe_edge(traits, edge, side, field, features)
-                vote = 0.0
+            limit = taken if side < 0 else spans[STARTS, s + 1] if s + 1 < stop else len(attributes)
+            while edge + side != limit and attributes[edge + side, KIND] == PUNCTUATION:
+                describe_edge(attributes, edge, side, field, features)
+                log_odds = 0.0
                 for f in range(EDGE_FEATURES):
-                    vote += votes[slot_of(features[f], keys)]
-                if vote <= 0 and not completes_pair(traits, edge, side, other):
+                    log_odds += edge_weights[slot_of(features[f], keys)]
+                if log_odds <= 0 and not completes_pair(attributes, edge, side, other):
                     break
                 edge += side
-            spans[STARTS if side < 0 else ENDS, s], taken = traits[edge, START if side < 0 else END], edge
+            spans[STARTS if side < 0 else ENDS, s], taken = attributes[edge, START if side < 0 else END], edge

@@ -3,11 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
-from dataclasses import asdict
-from importlib import import_module
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import safetensors
@@ -17,46 +15,24 @@ from numpy.typing import NDArray
 from fieldcut import limits
 from fieldcut.atomic import replacing
 from fieldcut.errors import FieldcutError
-from fieldcut.models.cutter import Cutter, Stored
-from fieldcut.models.model import Model
-from fieldcut.models.summary import Summary
-from fieldcut.records import is_name
+from fieldcut.models.cutter import Stored
 
 # The version covers the tokeniser and the features too, since hashed weights mean nothing without them.
 FORMAT_VERSION = 1
 
-# Each kind of cutter, as its module in this folder and its class. Only the one that a file names is imported.
-_CUTTERS = {
-    "characters": ("characters", "CharacterCutter"),
-    "fields": ("fields", "FieldCutter"),
-    "markov": ("markov", "MarkovCutter"),
-    "merged": ("merged", "MergedCutter"),
-}
-_SUMMARY = "summary."  # Starts the names of the summary's arrays.
+T = TypeVar("T")
 
 
-def write_model(model: Model, path: str | os.PathLike[str]) -> None:
-    """Save `model` atomically. Equal models give equal bytes."""
-    stored = model.cutter.stored()
-    summary = model.summary.stored() if model.summary else Stored({}, {})
-    named = {**stored.arrays, **{_SUMMARY + name: array for name, array in summary.arrays.items()}}
-    arrays = {name: np.ascontiguousarray(array) for name, array in named.items()}
-    header = {
-        "version": FORMAT_VERSION,
-        "kind": model.cutter.kind,
-        "labels": model.labels,
-        "settings": stored.settings,
-        "summary": summary.settings,
-        "checksum": _checksum(arrays),
-    }
-    if model.schema:
-        header["schema"] = asdict(model.schema)
+def write_file(stored: Stored, path: str | os.PathLike[str]) -> None:
+    """Save a model's data atomically. Equal data gives equal bytes."""
+    arrays = {name: np.ascontiguousarray(array) for name, array in stored.arrays.items()}
+    header = {**stored.settings, "version": FORMAT_VERSION, "checksum": _checksum(arrays)}
     with replacing(path) as file:
         file.write(safetensors.numpy.save(arrays, metadata={"fieldcut": json.dumps(header, sort_keys=True)}))
 
 
-def read_model(path: str | os.PathLike[str]) -> Model:
-    """The model saved at `path`."""
+def read_file(path: str | os.PathLike[str], restore: Callable[[Stored], T]) -> T:
+    """What `restore` makes of the data saved at `path`."""
     text, arrays = _open(Path(path))
     try:
         header = json.loads(text)
@@ -67,18 +43,11 @@ def read_model(path: str | os.PathLike[str]) -> Model:
             )
         if header["checksum"] != _checksum(arrays):
             raise ValueError("its checksum does not match")
-        return _model(header, arrays)
+        return restore(Stored(arrays, header))
     except FieldcutError:
         raise
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise FieldcutError(f"{path}: the model is damaged ({error}). Copy it again, or learn it again.") from error
-
-
-def cutter_class(kind: str) -> type[Cutter]:
-    """The class of a kind of cutter, or a KeyError."""
-    module, name = _CUTTERS[kind]
-    found: type[Cutter] = getattr(import_module(f"fieldcut.models.{module}"), name)
-    return found
 
 
 def _open(path: Path) -> tuple[str, dict[str, NDArray[Any]]]:
@@ -95,26 +64,6 @@ def _open(path: Path) -> tuple[str, dict[str, NDArray[Any]]]:
         raise FieldcutError(
             f"{path}: not a fieldcut model, or one that was cut short. Give a whole file saved by `fieldcut learn`."
         ) from error
-
-
-def _model(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Model:
-    labels = header["labels"]
-    if not isinstance(labels, list) or not all(map(is_name, labels)):
-        raise TypeError("its labels are not text")
-    if len(set(labels)) < len(labels):
-        raise ValueError("two of its fields have one name")
-    if not 1 <= len(labels) <= limits.FIELDS:
-        raise ValueError(f"it has {len(labels)} fields")
-    schema = None
-    if "schema" in header:
-        from fieldcut.values.schema import Schema
-
-        schema = Schema.restored(header["schema"], labels)
-    own = {name: array for name, array in arrays.items() if not name.startswith(_SUMMARY)}
-    cutter = cutter_class(header["kind"]).restored(Stored(own, header["settings"]), len(labels))
-    counts = {name.removeprefix(_SUMMARY): array for name, array in arrays.items() if name not in own}
-    summary = Summary.restored(Stored(counts, header["summary"]), len(labels)) if counts else None
-    return Model(tuple(labels), cutter, summary, schema)
 
 
 def _checksum(arrays: Mapping[str, NDArray[Any]]) -> str:

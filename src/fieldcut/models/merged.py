@@ -1,43 +1,25 @@
-"""Renaming a model's fields, and the cutter that merges those that are given one name."""
+"""The cutter that merges the fields that are given one name."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from fieldcut import limits
 from fieldcut.arrays import Bools, Ints, offsets_of, owners
-from fieldcut.errors import FieldcutError
-from fieldcut.models.cutter import Cutter, Stored
-from fieldcut.models.file import cutter_class
-from fieldcut.models.model import Model
-from fieldcut.records import Cuts, is_name
+from fieldcut.models.cutter import Cutter, Stored, restored_cutter, stored_cutter
+from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import KIND_BITS, PUNCTUATION, TABLE
 
 
-def renamed(model: Model, names: Mapping[str, str]) -> Model:
-    """`model`, with each field in `names` given its new name."""
-    for old, new in names.items():
-        if old not in model.labels:
-            raise FieldcutError(f"the model has no field {old!r} to rename. Its fields are {', '.join(model.labels)}.")
-        if not is_name(new):
-            raise FieldcutError(f"the field {old!r} is given no name. Give it one that is text.")
-    given = [names.get(label, label) for label in model.labels]
-    labels = tuple(dict.fromkeys(given))
-    model = replace(model, labels=labels, schema=model.schema and model.schema.renamed(names))
-    if len(labels) == len(given):
-        return model
-    targets = np.array([labels.index(label) for label in given], np.int32)
-    old_cutter = model.cutter
-    if isinstance(old_cutter, MergedCutter):
-        cutter = MergedCutter(old_cutter.inner, targets[old_cutter.targets])
-    else:
-        cutter = MergedCutter(old_cutter, targets)
-    return replace(model, cutter=cutter, summary=model.summary and model.summary.merged(targets))
+def merged(cutter: Cutter, targets: Ints) -> MergedCutter:
+    """`cutter`, with its field k called `targets[k]`."""
+    if isinstance(cutter, MergedCutter):
+        return MergedCutter(cutter.inner, targets[cutter.targets])
+    return MergedCutter(cutter, targets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +46,8 @@ class MergedCutter:
 
     def stored(self) -> Stored:
         """The inner cutter's data, and the targets."""
-        inner = self.inner.stored()
-        settings = {"kind": self.inner.kind, "settings": inner.settings}
-        return Stored({**inner.arrays, "merged.targets": self.targets}, settings)
+        inner = stored_cutter(self.inner)
+        return Stored({**inner.arrays, "merged.targets": self.targets}, inner.settings)
 
     @classmethod
     def restored(cls, stored: Stored, fields: int) -> MergedCutter:
@@ -76,11 +57,7 @@ class MergedCutter:
             raise ValueError("its merged fields do not fit its labels")
         if stored.settings["kind"] == cls.kind:
             raise ValueError("its fields are merged twice")
-        arrays = {name: array for name, array in stored.arrays.items() if name != "merged.targets"}
-        inner = cutter_class(stored.settings["kind"]).restored(
-            Stored(arrays, stored.settings["settings"]), len(targets)
-        )
-        return cls(inner, targets)
+        return cls(restored_cutter(stored, len(targets)), targets)
 
 
 def _continues(batch: Batch, cuts: Cuts, fields: Ints) -> Bools:

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
-from numbers import Integral
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from fieldcut import limits
 from fieldcut.arrays import Offsets, offsets_of
-from fieldcut.errors import FieldcutError
-from fieldcut.models.cutter import Cutter
+from fieldcut.errors import FieldcutError, check_count
+from fieldcut.models.cutter import Cutter, Stored, restored_cutter, stored_cutter
+from fieldcut.models.file import read_file, write_file
+from fieldcut.models.merged import merged
 from fieldcut.models.summary import Summary
-from fieldcut.records import Cuts, Parsed, Record
+from fieldcut.records import Cuts, Parsed, Record, is_name
 from fieldcut.text.batch import Batch, code_points
 from fieldcut.text.column import Column, as_column
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 BATCH_CHARACTERS = 1 << 16
 # A thread's memory grows with its row's characters times the fields. More keeps every core busy on longer rows.
 _CELLS_AT_ONCE = 1 << 26
+_SUMMARY = "summary."  # In a file, this starts the names of the summary's arrays.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,8 +86,8 @@ class Model:
         """
         if locale is not None:
             return self.typed(locale=locale).parse(texts, confidence=confidence, threads=threads)
-        if threads is not None and (not isinstance(threads, Integral) or threads < 1):
-            raise FieldcutError(f"threads is {threads!r}. Give 1 or more, or leave it out to use every core.")
+        if threads is not None:
+            check_count("threads", threads, 1)
         weighed = bool(confidence or (self.schema and self.schema.one))
         if isinstance(texts, str):
             if type(texts) is not str or len(texts) > limits.RECORD_CHARACTERS:
@@ -97,15 +99,28 @@ class Model:
 
     def rename(self, names: Mapping[str, str]) -> Model:
         """A copy with new names for some fields, as in {"3": "author"}. Fields that are given one name are merged."""
-        from fieldcut.models.merged import renamed
-
-        return renamed(self, names)
+        for old, new in names.items():
+            if old not in self.labels:
+                raise FieldcutError(
+                    f"the model has no field {old!r} to rename. Its fields are {', '.join(self.labels)}."
+                )
+            if not is_name(new):
+                raise FieldcutError(f"the field {old!r} is given no name. Give it one that is text.")
+        given = [names.get(label, label) for label in self.labels]
+        model = replace(self, labels=tuple(dict.fromkeys(given)), schema=self.schema and self.schema.renamed(names))
+        if len(model.labels) == len(given):
+            return model
+        targets = np.array([model.labels.index(label) for label in given], np.int32)
+        return replace(
+            model, cutter=merged(self.cutter, targets), summary=self.summary and self.summary.merged(targets)
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to `path`, atomically."""
-        from fieldcut.models.file import write_model
-
-        write_model(self, path)
+        cutter, summary = stored_cutter(self.cutter), self.summary.stored() if self.summary else Stored({}, {})
+        arrays = {**cutter.arrays, **{_SUMMARY + name: array for name, array in summary.arrays.items()}}
+        header = {**cutter.settings, "labels": self.labels, "summary": summary.settings}
+        write_file(Stored(arrays, header | ({"schema": asdict(self.schema)} if self.schema else {})), path)
 
     def _parsed(self, texts: Sequence[str | None], cuts: Cuts, confidence: bool) -> Parsed:
         if self.schema is None:
@@ -129,6 +144,29 @@ class Model:
             return Cuts.joined(map(cut, batches))
         with ThreadPoolExecutor(threads) as pool:
             return Cuts.joined(pool.map(cut, batches))
+
+
+def read_model(path: str | os.PathLike[str]) -> Model:
+    """The model saved at `path`."""
+    return read_file(path, _restored)
+
+
+def _restored(stored: Stored) -> Model:
+    header, labels = stored.settings, stored.settings["labels"]
+    if not isinstance(labels, list) or not all(map(is_name, labels)):
+        raise TypeError("its labels are not text")
+    if len(set(labels)) < len(labels):
+        raise ValueError("two of its fields have one name")
+    if not 1 <= len(labels) <= limits.FIELDS:
+        raise ValueError(f"it has {len(labels)} fields")
+    schema = None
+    if "schema" in header:
+        from fieldcut.values.schema import Schema
+
+        schema = Schema.restored(header["schema"], labels)
+    counts = {name.removeprefix(_SUMMARY): array for name, array in stored.arrays.items() if name.startswith(_SUMMARY)}
+    summary = Summary.restored(Stored(counts, header["summary"]), len(labels)) if counts else None
+    return Model(tuple(labels), restored_cutter(stored, len(labels)), summary, schema)
 
 
 def _batches(lengths: Offsets) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""The features of a token, as hashes. Learning and parsing both call `surround` and `describe`."""
+"""The features of a token, as hashes. Learning and parsing both call `fill_context` and `describe`."""
 
 import numpy as np
 
@@ -23,11 +23,12 @@ from fieldcut.text.tokens import (
     mix,
 )
 
-# What lies on one side of a token. `around` is (tokens, 2, SIGHTS): the side before, then the side after.
+# Context features: what lies on one side of a token. `context` is (tokens, 2, CONTEXTS), BEFORE then AFTER.
 WORD_1, WORD_2, SHAPE_1, SHAPE_2, SPACE = range(5)  # The next two tokens, and the spacing to the first.
 NEAR = 5  # The stem of the next word of letters, past things like "$1,200/".
-JOINT, GLUE = 6, 7  # All the punctuation and spacing up to the next solid token; only the widest of that spacing.
-SIGHTS = 8
+SEPARATOR = 6  # All the punctuation and spacing up to the next token that is not punctuation.
+WIDEST_SPACE = 7  # The widest of that spacing or, if there is none, the kinds of the two tokens that touch.
+CONTEXTS = 8
 BEFORE, AFTER = range(2)
 
 _OWN_FEATURES, _SIDE_FEATURES = 9, 7  # Of the token itself, and of what is on each side of it.
@@ -37,63 +38,67 @@ POSITIONS = 6  # A record is cut into this many parts to say where a token is.
 
 
 def features_of(tokens: Tokens) -> tuple[Hashes, Hashes]:
-    """The (tokens, FEATURES) hashes, and what is around each token."""
-    keys = np.empty((len(tokens.traits), FEATURES), np.int64)
-    around = np.empty((len(tokens.traits), 2, SIGHTS), np.int64)
-    _describe_all(tokens.traits, tokens.offsets, around, keys)
-    return keys, around
+    """The (tokens, FEATURES) hashes, and each token's context features."""
+    keys = np.empty((len(tokens.attributes), FEATURES), np.int64)
+    context = np.empty((len(tokens.attributes), 2, CONTEXTS), np.int64)
+    _describe_all(tokens.attributes, tokens.offsets, context, keys)
+    return keys, context
 
 
 @kernel
-def _describe_all(traits: Hashes, offsets: Offsets, around: Hashes, keys: Hashes) -> None:
+def _describe_all(attributes: Hashes, offsets: Offsets, context: Hashes, keys: Hashes) -> None:
     for record in range(len(offsets) - 1):
         first, stop = offsets[record], offsets[record + 1]
-        surround(traits[first:stop], around[first:stop])
+        fill_context(attributes[first:stop], context[first:stop])
         for t in range(first, stop):
-            describe(traits[first:stop], around[first:stop], t - first, keys[t])
+            describe(attributes[first:stop], context[first:stop], t - first, keys[t])
 
 
 @step
-def surround(traits: Hashes, around: Hashes) -> None:
-    """Fill `around` for one record, by a walk in each direction."""
+def fill_context(attributes: Hashes, context: Hashes) -> None:
+    """Fill `context` for one record, by a walk in each direction."""
     for side in (BEFORE, AFTER):
-        word_1 = word_2 = shape_1 = shape_2 = near = joint = solid = 0
+        word_1 = word_2 = shape_1 = shape_2 = near = separator = word_kind = 0
         space = widest = FIRST
-        for i in range(len(traits)):
-            t = len(traits) - 1 - i if side == AFTER else i
-            own, seen = traits[t], around[t, side]
+        for i in range(len(attributes)):
+            t = len(attributes) - 1 - i if side == AFTER else i
+            own, seen = attributes[t], context[t, side]
             space = space if side == AFTER else own[SPACING]
-            joint, widest = mix(joint, space), max(widest, space)
+            separator, widest = mix(separator, space), max(widest, space)
             seen[WORD_1], seen[WORD_2], seen[SHAPE_1], seen[SHAPE_2] = word_1, word_2, shape_1, shape_2
-            seen[SPACE], seen[NEAR], seen[JOINT] = space, near, joint
-            seen[GLUE] = widest if widest != TOUCHING else mix(solid + 1, own[KIND])
+            seen[SPACE], seen[NEAR], seen[SEPARATOR] = space, near, separator
+            seen[WIDEST_SPACE] = widest if widest != TOUCHING else mix(word_kind + 1, own[KIND])
             word_1, word_2, shape_1, shape_2, space = own[WORD], word_1, own[SHAPE], shape_1, own[SPACING]
             near = own[STEM] if (own[KIND] <= IDEOGRAPH) & (own[KIND] != DIGIT) else near
             mark = own[KIND] == PUNCTUATION
-            joint, widest, solid = mix(joint, own[SHAPE]) * mark, widest * mark, (solid if mark else own[KIND])
+            separator, widest, word_kind = (
+                mix(separator, own[SHAPE]) * mark,
+                widest * mark,
+                (word_kind if mark else own[KIND]),
+            )
 
 
 @step
-def describe(traits: Hashes, around: Hashes, t: int, keys: Hashes) -> None:
-    """Write the features of token t of one record. Each costs parsing time, and more were no more accurate."""
-    own, shape, kind = traits[t], traits[t, SHAPE], traits[t, KIND]
+def describe(attributes: Hashes, context: Hashes, t: int, keys: Hashes) -> None:
+    """Write the features of token t of one record. Each one costs parsing time."""
+    own, shape, kind = attributes[t], attributes[t, SHAPE], attributes[t, KIND]
     keys[OWN_WORD] = own[WORD]
     keys[OWN_PREFIX] = own[PREFIX] ^ (shape if kind == DIGIT else 0)  # For a number, its magnitude.
     keys[OWN_ENDING] = own[ENDING] & ((1 << 2 * LETTER_BITS) - 1)  # The last two characters.
     keys[3] = own[STEM]
     keys[4] = kind
     keys[5] = shape
-    keys[6] = mix(shape, SPACING_ROOM * around[t, BEFORE, SPACE] + around[t, AFTER, SPACE])
-    keys[7] = POSITIONS * t // len(traits)
+    keys[6] = mix(shape, SPACING_ROOM * context[t, BEFORE, SPACE] + context[t, AFTER, SPACE])
+    keys[7] = POSITIONS * t // len(attributes)
     keys[8] = own[NESTING]
     for side in (BEFORE, AFTER):
-        seen, f = around[t, side], _OWN_FEATURES + _SIDE_FEATURES * side
+        seen, f = context[t, side], _OWN_FEATURES + _SIDE_FEATURES * side
         keys[f] = seen[WORD_1]
         keys[f + 1] = seen[WORD_2]
         keys[f + 2] = seen[SHAPE_1]
         keys[f + 3] = mix(mix(seen[SHAPE_1], seen[SPACE]), shape)
         keys[f + 4] = mix(seen[NEAR], kind)
-        keys[f + 5] = mix(seen[GLUE], kind == PUNCTUATION)
-        keys[f + 6] = mix(seen[JOINT], shape)
+        keys[f + 5] = mix(seen[WIDEST_SPACE], kind == PUNCTUATION)
+        keys[f + 6] = mix(seen[SEPARATOR], shape)
     for f in range(FEATURES):
         keys[f] = key_of(keys[f], f)

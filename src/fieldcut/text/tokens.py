@@ -27,11 +27,13 @@ from fieldcut.text.characters import (
     UPPER,
 )
 
-# The columns of a table of traits, which has a row for each token. WORD, PREFIX and STEM hash its folded letters: all,
-# the first three (one digit of a number) and the first four. ENDING packs the last three. SHAPE is a mark itself, or a
-# run's case and rough SIZE, above its KIND. NESTING counts two inside brackets, and one inside quotes.
+# The columns of a table of token attributes, which has a row for each token:
+#   WORD, PREFIX, STEM  hashes of its case-folded letters: all, the first three (one digit of a number), the first four
+#   ENDING              its last three letters, packed
+#   SHAPE               for a mark, the mark itself; for a run, its case and rough length. The low bits are its KIND
+#   NESTING             two inside brackets, plus one inside quotes
 START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING, SIZE = range(11)
-TRAITS = 11
+ATTRIBUTES = 11
 
 TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # What comes before a token: its SPACING.
 SPACING_ROOM = 8  # A spacing times this leaves room to add another, in a feature that holds two.
@@ -51,51 +53,53 @@ _KIND_MASK = (1 << KIND_BITS) - 1
 class Tokens(NamedTuple):
     """The tokens of many texts. Text i owns the rows `offsets[i]:offsets[i + 1]`."""
 
-    traits: Hashes  # (tokens, TRAITS)
+    attributes: Hashes  # (tokens, ATTRIBUTES)
     offsets: Offsets
 
     @property
     def starts(self) -> Offsets:
         """Code points from the start of the token's own text."""
-        return self.traits[:, START]
+        return self.attributes[:, START]
 
     @property
     def ends(self) -> Offsets:
-        return self.traits[:, END]
+        return self.attributes[:, END]
 
     @property
     def words(self) -> Hashes:
         """A hash of the token, whatever its case."""
-        return self.traits[:, WORD]
+        return self.attributes[:, WORD]
 
     @property
     def kinds(self) -> Offsets:
         """The kind of the token's first character."""
-        return self.traits[:, KIND]
+        return self.attributes[:, KIND]
 
     @property
     def spacing(self) -> Offsets:
-        return self.traits[:, SPACING]
+        return self.attributes[:, SPACING]
 
     def are(self, mark: str) -> Bools:
         """Whether each token is this punctuation mark."""
-        return np.asarray(self.traits[:, SHAPE] == ord(mark) << KIND_BITS | PUNCTUATION)
+        return np.asarray(self.attributes[:, SHAPE] == ord(mark) << KIND_BITS | PUNCTUATION)
 
 
 def tokenise(batch: Batch) -> Tokens:
     """The tokens of every text."""
-    traits = np.empty((len(batch.characters), TRAITS), np.int64)  # Pages that no token reaches are never touched.
+    attributes = np.empty(
+        (len(batch.characters), ATTRIBUTES), np.int64
+    )  # Pages that no token reaches are never touched.
     offsets = np.zeros(len(batch.offsets), np.int64)
     characters = batch.characters.view()
     characters.flags.writeable = False  # Numba would compile again for a writeable array.
-    _tokenise(characters, batch.offsets, TABLE, traits, offsets)
-    return Tokens(traits[: offsets[-1]], offsets)
+    _tokenise(characters, batch.offsets, TABLE, attributes, offsets)
+    return Tokens(attributes[: offsets[-1]], offsets)
 
 
 @kernel
-def _tokenise(characters: Characters, edges: Offsets, table: Ints, traits: Hashes, offsets: Offsets) -> None:
+def _tokenise(characters: Characters, edges: Offsets, table: Ints, attributes: Hashes, offsets: Offsets) -> None:
     for i in range(len(edges) - 1):
-        offsets[i + 1] = offsets[i] + scan(characters[edges[i] : edges[i + 1]], table, traits[offsets[i] :])
+        offsets[i + 1] = offsets[i] + scan(characters[edges[i] : edges[i + 1]], table, attributes[offsets[i] :])
 
 
 @step
@@ -105,8 +109,8 @@ def mix(a: int, b: int) -> int:
 
 
 @step
-def scan(text: Characters, table: Ints, traits: Hashes) -> int:
-    """Write the traits of one text's tokens, and return their number."""
+def scan(text: Characters, table: Ints, attributes: Hashes) -> int:
+    """Write the attributes of one text's tokens, and return their number."""
     count, at, spacing, brackets, quoted = 0, 0, FIRST, 0, 0
     while at < len(text):
         kind, letter = _looked_up(text[at], table)
@@ -133,36 +137,45 @@ def scan(text: Characters, table: Ints, traits: Hashes) -> int:
         else:
             shape = first if kind >= SYMBOL else 4 * last + min(length, 3)
         brackets += (first == OPEN_ROUND) | (first == OPEN_SQUARE)
-        traits[count, START], traits[count, END], traits[count, KIND], traits[count, SPACING] = start, at, kind, spacing
-        traits[count, WORD], traits[count, SHAPE], traits[count, PREFIX] = word, shape << KIND_BITS | kind, prefix
-        traits[count, STEM], traits[count, ENDING] = stem, ending & ((1 << 3 * LETTER_BITS) - 1)
-        traits[count, SIZE] = length
-        traits[count, NESTING] = 2 * (brackets > 0) + quoted
+        attributes[count, START], attributes[count, END], attributes[count, KIND], attributes[count, SPACING] = (
+            start,
+            at,
+            kind,
+            spacing,
+        )
+        attributes[count, WORD], attributes[count, SHAPE], attributes[count, PREFIX] = (
+            word,
+            shape << KIND_BITS | kind,
+            prefix,
+        )
+        attributes[count, STEM], attributes[count, ENDING] = stem, ending & ((1 << 3 * LETTER_BITS) - 1)
+        attributes[count, SIZE] = length
+        attributes[count, NESTING] = 2 * (brackets > 0) + quoted
         brackets -= brackets > 0 and (first == CLOSE_ROUND) | (first == CLOSE_SQUARE)
         quoted ^= first == QUOTE
         count, spacing = count + 1, TOUCHING
         if kind == DIGIT and count > 2:
-            _join_number(traits, count - 1)
+            _join_number(attributes, count - 1)
     return count
 
 
 @step
-def _join_number(traits: Hashes, t: int) -> None:
+def _join_number(attributes: Hashes, t: int) -> None:
     """If digits at t go on from "1," or "2.", mark the three tokens as parts of one number, and give them its size.
 
     They stay three tokens, since a volume and a page can look the same, but this "1" is no longer the word "1".
     """
-    mark = traits[t - 1, SHAPE] >> KIND_BITS
-    if traits[t - 2, KIND] != DIGIT or traits[t - 1, SPACING] != TOUCHING or traits[t, SPACING] != TOUCHING:
+    mark = attributes[t - 1, SHAPE] >> KIND_BITS
+    if attributes[t - 2, KIND] != DIGIT or attributes[t - 1, SPACING] != TOUCHING or attributes[t, SPACING] != TOUCHING:
         return
-    grouped = mark == _COMMA and traits[t, SIZE] == 3
-    if traits[t - 1, KIND] == PUNCTUATION and (grouped or mark == _FULL_STOP) and traits[t - 2, SIZE] <= 9:
-        size = traits[t - 2, SIZE] + 3 * grouped
+    grouped = mark == _COMMA and attributes[t, SIZE] == 3
+    if attributes[t - 1, KIND] == PUNCTUATION and (grouped or mark == _FULL_STOP) and attributes[t - 2, SIZE] <= 9:
+        size = attributes[t - 2, SIZE] + 3 * grouped
         shape = (min(size, _LONG) if grouped else _DECIMAL + min(size, 3)) << KIND_BITS | DIGIT
         for part in range(t - 2, t + 1):
-            traits[part, SIZE], traits[part, PREFIX] = size, traits[t - 2, PREFIX]
-            traits[part, WORD] = traits[part, STEM] = mix(traits[part, WORD], 3 * mark + t - part)
-        traits[t - 2, SHAPE] = traits[t, SHAPE] = shape
+            attributes[part, SIZE], attributes[part, PREFIX] = size, attributes[t - 2, PREFIX]
+            attributes[part, WORD] = attributes[part, STEM] = mix(attributes[part, WORD], 3 * mark + t - part)
+        attributes[t - 2, SHAPE] = attributes[t, SHAPE] = shape
 
 
 @step

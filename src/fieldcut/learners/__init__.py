@@ -1,1 +1,0 @@
-"""One learner for each method: a lesson in, a cutter out."""

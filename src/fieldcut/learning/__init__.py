@@ -1,0 +1,1 @@
+"""One learner for each method: training data in, a cutter out."""

@@ -1,0 +1,75 @@
+"""The training data as arrays: its tokens, their features, and what the examples say about them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fieldcut.arrays import Bools, Floats, Hashes, Ints, Offsets, offsets_of
+from fieldcut.lattice.forward_backward import posterior
+from fieldcut.lattice.scores import Posterior, Scores
+from fieldcut.learning.default.masks import marked_tokens, mask_of
+from fieldcut.records import Record
+from fieldcut.text.features import features_of
+from fieldcut.text.index import Index
+from fieldcut.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The examples come first, then the unlabelled texts."""
+
+    fields: int
+    tokens: Tokens
+    context: Hashes  # (tokens, 2, CONTEXTS)
+    keys: Hashes  # The feature of each row of weights, from row 1.
+    rows: Ints  # (tokens, FEATURES)
+    mask: Floats  # (example tokens, 3, width): scores that rule out whatever contradicts an example
+    complete: Bools  # (examples,) whether the mask leaves only one labelling
+    # What only the teacher sees. Each is (tokens, dimensions), with no dimensions until it is worked out.
+    vectors: Floats  # Learned from the text itself.
+    encoded: Floats  # From a pretrained encoder.
+    seeded: Bools  # Whether the token is part of a seed of each field.
+
+    @staticmethod
+    def of(labels: Sequence[str], examples: Sequence[Record], texts: Sequence[str]) -> Corpus:
+        tokens, spans = marked_tokens(labels, examples, texts)
+        keys, context = features_of(tokens)
+        index, rows = Index.of(keys)
+        mask, complete = mask_of(labels, examples, tokens, spans)
+        none = np.zeros((len(rows), 0), np.float32)
+        return Corpus(len(labels), tokens, context, index.listed(), rows, mask, complete, none, none, none > 0)
+
+    @property
+    def offsets(self) -> Offsets:
+        return self.tokens.offsets
+
+    @property
+    def examples(self) -> int:
+        return len(self.complete)
+
+    @property
+    def records(self) -> int:
+        return len(self.offsets) - 1
+
+    def part(self, records: Offsets) -> Corpus:
+        """The corpus of only these records, which are in rising order."""
+        offsets = offsets_of(lengths := np.diff(self.offsets)[records])
+        kept = np.repeat(self.offsets[records] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return replace(
+            self,
+            tokens=Tokens(self.tokens.attributes[kept], offsets),
+            mask=self.mask[kept[kept < len(self.mask)]],
+            complete=self.complete[records[records < self.examples]],
+            **{name: getattr(self, name)[kept] for name in ("context", "rows", "vectors", "encoded", "seeded")},
+        )
+
+    def posterior(self, scores: Scores) -> Posterior:
+        """What `scores` expect of every token, where the examples allow it."""
+        tokens = scores.tokens.copy()
+        marked = tokens[: len(self.mask)]
+        marked[np.repeat(self.complete, np.diff(self.offsets[: self.examples + 1]))] = 0
+        marked += self.mask
+        return posterior(Scores(tokens, scores.transitions), self.offsets)[0]

@@ -1,0 +1,90 @@
+"""The default method, from training data to a cutter."""
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from fieldcut.arrays import Floats
+from fieldcut.compiled.lanes import LANES, padded
+from fieldcut.errors import FieldcutError, FieldcutWarning
+from fieldcut.lattice.linear import Weights
+from fieldcut.learning.data import TrainingData
+from fieldcut.learning.default.calibration import calibrate
+from fieldcut.learning.default.corpus import Corpus
+from fieldcut.learning.default.crf import distil, fit_plain
+from fieldcut.learning.default.discovery import discover
+from fieldcut.learning.default.factors import principal
+from fieldcut.learning.default.punctuation import learn_edge_punctuation
+from fieldcut.learning.default.seeds import find_seeds
+from fieldcut.learning.default.teacher import teach
+from fieldcut.learning.default.vector_check import without_harmful_vectors
+from fieldcut.learning.default.vectors import token_vectors
+from fieldcut.models.fields import FieldCutter
+from fieldcut.text.batch import Batch
+from fieldcut.text.encoder import Encoder
+from fieldcut.text.tokens import tokenise
+
+_TOKENS = 200_000  # Of unlabelled text, for up to fifteen fields. More is a little more accurate, and slower in step.
+_LONGEST_TEXT = 20_000  # Characters that are learned from any one unlabelled text, so that the sample holds many.
+_TRANSITIONS = 30_000_000  # Expected counts held at once, a table for each text. It binds only with dozens of fields.
+_MOST_SHRINKING = 4  # Wider lattices get fewer tokens, to take the same time, but no fewer than one part in this many.
+_CHARACTERS_A_TOKEN = 10  # A generous guess, so that text far past the budget is not even tokenised.
+_ENCODED_DIMENSIONS = 128  # Kept of an encoder's vectors. Each costs as much time as a feature.
+
+
+def learn_fields(data: TrainingData, encoder: bool | str | os.PathLike[str] | None = None) -> FieldCutter:
+    """Learn from examples, seeds, both or neither, with whatever unlabelled text there is."""
+    network, rng = Encoder.named(encoder) if encoder else None, np.random.default_rng(data.seed)
+    texts = _unlabelled(data, rng)
+    corpus = Corpus.of(data.labels, data.examples, texts)
+    if not len(corpus.rows):
+        raise FieldcutError("There is no text to learn from, only invisible characters. Give some rows, or examples.")
+    if texts:
+        if data.seeds:
+            corpus = replace(corpus, seeded=find_seeds(data, corpus.tokens))
+        corpus = replace(corpus, vectors=token_vectors(corpus, rng))
+        if network:
+            every = [*(example.text for example in data.examples), *texts]
+            encoded = network.vectors(every, corpus.tokens, partial(data.progress, "Encoding"))
+            corpus = replace(corpus, encoded=_reduced(encoded))
+        corpus = without_harmful_vectors(corpus, rng)
+    elif unused := [name for name, given in (("the seeds", data.seeds), ("the encoder", network)) if given]:
+        message = f"There is no text but the examples, so {' and '.join(unused)} went unused. Give unlabelled rows too."
+        warnings.warn(message, FieldcutWarning, stacklevel=3)
+    edges = learn_edge_punctuation(data.labels, data.examples)
+
+    def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
+        return FieldCutter.of(fit(part, rng, progress), part.keys, part.rows, *edges)
+
+    cutter = cutter_of(corpus, partial(data.progress, "Learning"))
+    return replace(cutter, calibration=calibrate(data, corpus, cutter_of, rng))
+
+
+def fit(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Weights:
+    """The student's weights."""
+    if corpus.records == corpus.examples:
+        return fit_plain(corpus, rng)
+    teacher = teach if corpus.examples else discover
+    return distil(corpus, teacher(corpus, rng, progress), rng)
+
+
+def _unlabelled(data: TrainingData, rng: np.random.Generator) -> list[str]:
+    """A sample of the distinct texts, in random order. A copy would let a rare word confirm itself."""
+    marked = {example.text for example in data.examples}
+    distinct = [text[:_LONGEST_TEXT] for text in dict.fromkeys(data.texts) if text not in marked]
+    width = padded(len(data.labels) + 1)
+    budget = _TOKENS // min(width // LANES, _MOST_SHRINKING)
+    texts = [distinct[i] for i in rng.permutation(len(distinct))[: _TRANSITIONS // width**2].tolist()]
+    texts = texts[: np.searchsorted(np.cumsum(list(map(len, texts))), _CHARACTERS_A_TOKEN * budget) + 1]
+    offsets = tokenise(Batch.of(texts)).offsets.tolist()
+    return [text for text, first, stop in zip(texts, offsets, offsets[1:], strict=False) if first < min(stop, budget)]
+
+
+def _reduced(encoded: Floats) -> Floats:
+    """The leading principal components, half whitened, with a mean squared length of one."""
+    components = principal(encoded - encoded.mean(axis=0), 0.5)[:, :_ENCODED_DIMENSIONS]
+    return np.asarray(components / np.sqrt((components * components).sum(axis=1).mean() + 1e-12), np.float32)

@@ -1,0 +1,93 @@
+"""`learn`: from examples, seed words or nothing, and unlabelled text, to a model."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from inspect import signature
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from fieldcut.errors import FieldcutError, check_count
+from fieldcut.learning.augmentation import Generator, augmented
+from fieldcut.learning.checks import (
+    Example,
+    checked_examples,
+    checked_seeds,
+    column_of,
+    field_labels,
+    sample_rows,
+    warn_of_odd_labels,
+)
+from fieldcut.learning.data import Progress, TrainingData, quiet
+from fieldcut.models.cutter import Cutter
+from fieldcut.models.model import Model
+from fieldcut.models.statistics import summarise
+
+# Each method's learner. Only the one that is asked for is imported.
+METHODS = {
+    "default": "fieldcut.learning.default.learner:learn_fields",
+    "majority": "fieldcut.learning.published.baselines:learn_majority",
+    "cluster": "fieldcut.learning.published.baselines:learn_cluster",
+    "hmm": "fieldcut.learning.published.hmm:learn_hmm",
+    "characters": "fieldcut.learning.published.characters:learn_characters",
+}
+
+
+def learn(
+    texts: Iterable[str | None] = (),
+    *,
+    examples: Iterable[Example] = (),
+    seeds: Mapping[str, Iterable[str]] | None = None,
+    fields: int | None = None,
+    types: Mapping[str, str] | None = None,
+    one: Iterable[str] = (),
+    locale: str | None = None,
+    method: str = "default",
+    encoder: bool | str | os.PathLike[str] | None = None,
+    augment: int = 0,
+    generators: Mapping[str, Generator] | None = None,
+    seed: int = 0,
+    progress: Progress = quiet,
+    **options: Any,
+) -> Model:
+    """Learn to cut strings like `texts` into fields.
+
+    Say what the fields are with `examples` (records, JSON objects or inline-marked strings), with `seeds` (a few words
+    for each field), with both, or with only a number of `fields`. `encoder` is True, or the name or folder of a
+    pretrained model to consult while learning. `augment` adds that many copies of each example, with field values
+    from `generators` or the examples. `options` go to the `method`. Equal arguments give equal models.
+    `types`, `one` and `locale` turn fields into values, as in `Model.typed`.
+    """
+    if encoder:
+        options["encoder"] = encoder
+    learner = _learner(method, options)
+    check_count("seed", seed)
+    records, words, column = checked_examples(examples), checked_seeds(seeds), column_of(texts)
+    labels = field_labels(records, words, fields)
+    schema = None
+    if types or one or locale is not None:
+        from fieldcut.values.schema import Schema
+
+        schema = Schema().amended(labels, types, one, locale)
+    sample = [str(column[row]) for row in sample_rows(column, np.random.default_rng(seed)).tolist()]
+    if not records and not sample:
+        raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
+    warn_of_odd_labels(records, words)
+    all_examples = augmented(records, augment, generators, int(seed)) if augment or generators else records
+    data = TrainingData(labels, all_examples, sample, words, seed, progress, int(augment or 0))
+    cutter = learner(data, **options)
+    return Model(labels, cutter, summarise(Model(labels, cutter), sample, records), schema)
+
+
+def _learner(method: str, options: Iterable[str]) -> Callable[..., Cutter]:
+    if method not in METHODS:
+        raise FieldcutError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    learner: Callable[..., Cutter] = resolve_name(METHODS[method])
+    known = list(signature(learner).parameters)[1:]
+    for option in options:
+        if option not in known:
+            raise FieldcutError(
+                f"The method {method!r} has no option {option!r}. It takes: {', '.join(known) or 'none'}."
+            )
+    return learner
