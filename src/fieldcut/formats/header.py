@@ -7,7 +7,7 @@ import json
 import re
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -22,7 +22,19 @@ TITLE_ROWS = 20
 
 _Row = Sequence[Any]
 _NUMBER = re.compile(r"[\d\s.,:/+-]+")
+_DIGIT, _YEAR = re.compile(r"\d"), re.compile(r"(?:19|20)\d\d")
 _PROSE = re.compile(r"[^\W\d_].*[\s,;]|[\s,;].*[^\W\d_]|[\u2e80-\ud7ff]{4}")  # Words, or a script with no spaces.
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_WORD, _DAY = r"[^\W\d_]{3,12}\.?", r"\d\d?(?:st|nd|rd|th|er|\.)?"
+_TIME = r"\d\d?[:.h]\d\d[\d:.]*(?: ?[ap]\.?m\.?)?(?: ?(?-i:[A-Z]{1,4}))?(?: ?[+-][\d:]+)?"
+# A date or a time in words. Between a day and a year, any word is taken for a month, so that every language is read.
+_DATE = re.compile(
+    rf"(?:{_WORD},? )?(?:{_DAY}[ -](?:de |of )?{_WORD}[ ,-]+(?:de )?(?:19|20)\d\d(?: г\.)?"
+    rf"|{_DAY}[ -]{_MONTH}(?:[ -]\d\d)?"
+    rf"|{_MONTH} +{_DAY}(?:,? \d{{4}})?|{_MONTH} \d{{4}}|\d{{1,4}}[./-]\d\d?[./-]\d{{1,4}})"
+    rf"(?:(?:T|,? (?:at )?){_TIME}(?: \d{{4}})?)?|{_TIME}",
+    re.IGNORECASE,
+)
 
 
 class NoSuchColumn(FieldcutError):
@@ -57,9 +69,15 @@ def find_header(head: Sequence[_Row], column: str | None) -> int:
         return 0
     widest = max(map(len, filled))
     wide = [row for row in used[:TITLE_ROWS] if 2 * len(filled[row]) > widest]
-    for row in used[:TITLE_ROWS] if column else wide[:1]:
+    # A title is narrower than the header, so the header is wider than every row above it.
+    widening = [row for row in wide if all(len(above) < len(filled[row]) for above in filled[:row])]
+    clear = [row for row in widening if _heads_columns(head[row], [head[below] for below in used if below > row])]
+    for row in clear[-1:] + (used[:TITLE_ROWS] if column else wide[:1]):
         if folded(column or "text") in map(folded, filled[row]):
             return row
+    if clear:
+        return clear[-1]
+    # One name above wider rows may head a single column, whose texts hold commas that nobody quoted.
     is_one_name = used[:2] == [0, 1] and len(head[0]) == 1 and filled[0][0].isidentifier()
     return wide[0] if wide and not is_one_name and all(map(_could_be_name, filled[wide[0]])) else used[0]
 
@@ -88,10 +106,16 @@ def text_column(name: str, header: Sequence[str], rows: Sequence[_Row], column: 
             f"{name}: the first row has {odd[0][:60]!r}, which does not look like a column name. "
             "Add a row of names above the records, or if it is a name, choose the text with --column."
         )
+    cells = [[cell_text(row[at]) if at < len(row) else "" for row in rows] for at in range(len(header))]
     if len(others) > 1:
-        cells = {at: [cell_text(row[at]) if at < len(row) else "" for row in rows] for at in others}
         prose = [at for at in others if _is_prose(cells[at])]
+        prose = [at for at in prose if not _is_mostly(_DATE.fullmatch, cells[at])] or prose
         others = [at for at in prose if not any(_is_cut_from(cells[at], cells[whole]) for whole in prose)]
+    elif others and not _is_prose(cells[others[0]]) and _has_unnamed_prose(header, rows):
+        raise FieldcutError(
+            f"{name}: {header[others[0]]!r} is the only column name, and another column seems to hold the text. "
+            "Name every column, delete any title above the names, or choose the text with --column."
+        )
     if len(others) != 1:
         cause = "which column holds the text?" if rows else "there are no rows to tell the text column by."
         raise FieldcutError(f"{name}: {cause} Choose with --column from {listed(header)}.")
@@ -115,9 +139,38 @@ def _could_be_name(title: str) -> bool:
     return bool(read_title(title)) or (len(words) <= 5 and not _NUMBER.fullmatch(title) and ", " not in title)
 
 
+def _heads_columns(row: _Row, below: Sequence[_Row]) -> bool:
+    """Whether `row` reads as names, and one of them is of another kind than every cell under it."""
+    names = [cell_text(cell).strip()[:200] for cell in row]
+    table = [[cell_text(cell).strip()[:200] for cell in cells] for cells in below]
+    if not all(_could_be_name(name) or _YEAR.fullmatch(name) for name in names):
+        return False
+    if any(any(cells[len(names) :]) for cells in table):
+        return False
+    for at, name in enumerate(names):
+        column = [cells[at] for cells in table if at < len(cells) and cells[at]]
+        if name and 2 * len(column) > len(table):
+            for has in (_DIGIT.search, _PROSE.search, lambda text: text[0].isupper()):
+                if not has(name) and all(map(has, column)):
+                    return True
+    return False
+
+
+def _has_unnamed_prose(header: Sequence[str], rows: Sequence[_Row]) -> bool:
+    unnamed = (at for at in range(max(map(len, rows), default=0)) if at >= len(header) or not header[at])
+    return any(
+        2 * sum(bool(_PROSE.search(cell_text(row[at])[:200])) for row in rows if at < len(row)) > len(rows)
+        for at in unnamed
+    )
+
+
 def _is_prose(cells: Sequence[str]) -> bool:
-    filled = [cell.strip()[:200] for cell in cells if cell.strip()]
-    return 2 * sum(1 for cell in filled if _PROSE.search(cell)) > len(filled)
+    return _is_mostly(_PROSE.search, cells)
+
+
+def _is_mostly(matches: Callable[[str], object], cells: Sequence[str]) -> bool:
+    filled = [" ".join(cell[:200].split()) for cell in cells if cell.strip()]
+    return 2 * sum(1 for cell in filled if matches(cell)) > len(filled)
 
 
 def _is_cut_from(parts: Sequence[str], wholes: Sequence[str]) -> bool:
