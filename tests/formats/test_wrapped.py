@@ -88,3 +88,29 @@ def test_real_files_are_not_refused_even_when_an_export_cut_their_rows_short(ben
     texts = [record["text"] for record in benchmark_set(f"{name}/train")]
     assert refuse_wrapped(texts, name) is None
     assert refuse_wrapped([text[:80] for text in texts], name) is None
+
+
+@pytest.mark.parametrize("style", ["[{}]", "{}.", "({})", "{})", "{}", "[Key{:02}]"])
+def test_a_list_on_one_line_is_cut_at_its_numbers(style):
+    assert list(split_records([" ".join(numbered(style))], "numbered")) == numbered(style)
+
+
+@pytest.mark.parametrize(
+    ("lines", "records"),
+    [
+        (["[1] Tides. [2] Ice.", "[3] Salt. [4] Foam."], ["[1] Tides.", "[2] Ice.", "[3] Salt.", "[4] Foam."]),
+        (["[1] Tides, 1998.[2] Ice"], ["[1] Tides, 1998.", "[2] Ice"]),
+        (["Sources: 1. Tides. Vol. 2. Hull. 2. Ice."], ["Sources:", "1. Tides. Vol. 2. Hull.", "2. Ice."]),
+        (["[1] Reply to [2] below. [2] Ice."], ["[1] Reply to [2] below.", "[2] Ice."]),
+        (["[1] Tides. [2] replies.", "[2] Ice. [3] is lost."], ["[1] Tides. [2] replies.", "[2] Ice. [3] is lost."]),
+    ],
+)
+def test_only_a_number_that_starts_no_line_is_sought_inside_one(lines, records):
+    assert list(split_records(lines, "numbered")) == records
+
+
+def test_a_list_is_never_silently_one_record():
+    with pytest.raises(FieldcutError, match="Add --records numbered"):
+        refuse_wrapped([" ".join(numbered("[{}]"))], "refs.txt")
+    with pytest.raises(FieldcutError, match="no record has a number"):
+        list(split_records(WORKS, "numbered"))

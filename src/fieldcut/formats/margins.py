@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.wrapped import FULL_STOP, LAYOUTS, LINES_TO_JUDGE, Starts
+from fieldcut.formats.wrapped import FULL_STOP, LAYOUTS, LINES_TO_JUDGE, Starts, is_run_on_list
 
 # The widths that text is wrapped at. Lines that are all shorter are just short, and those that are longer are whole.
 WRAP_WIDTHS = range(50, 133)
@@ -16,6 +16,11 @@ CARRIED_ON = 0.2
 def refuse_wrapped(first_lines: Sequence[str], place: str) -> None:
     """Raise if a file that starts with these lines has records that span lines."""
     lines = [line.rstrip() for line in first_lines[:LINES_TO_JUDGE]]
+    if len(filled := list(filter(None, lines))) == 1 and is_run_on_list(filled[0]):
+        raise FieldcutError(
+            f"{place}: its one line seems to be a numbered list. "
+            "Add --records numbered, or add --records lines if the line really is one record."
+        )
     if (how := _wrapped_layout(lines)) is None:
         return
     remedy = f"Add --records {how}" if how else "Put a blank line between records and add --records paragraphs"

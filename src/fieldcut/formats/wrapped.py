@@ -13,6 +13,10 @@ LINES_TO_JUDGE = 400
 
 _NUMBER = re.compile(r"\s{0,8}(?:\[(\d{1,7})\]|\((\d{1,7})\)(?=\s)|(\d{1,7})[.)](?!\d)|(\d{1,7})(?=\s))")
 _KEY = re.compile(r"\s{0,8}\[[^\W\d_][\w+ ]{0,12}\d\d[a-z]?\]\s")  # As in [Knu84]
+_BRACKETED, _BARE = 1, 4  # Two of the styles, which are the groups of _NUMBER
+_INNER_NUMBER = re.compile(rf"(?<=[\s.;])(?=\S)(?!(?<=\d\.)\d)(?:{_NUMBER.pattern})")
+_INNER_KEY = re.compile(rf"(?<=[.;])\s+(?={_KEY.pattern})")
+_BEFORE_OTHER_NUMBER = re.compile(r"\b(?:vols?|nos?|nr|pp?|ch|ed|fig)\.?\s*$", re.IGNORECASE)
 FULL_STOP = re.compile(r"[.!?。][\"'”’)\]]*$")
 
 
@@ -24,7 +28,14 @@ def split_records(lines: Iterable[str], how: str) -> Iterator[str]:
     if how not in LAYOUTS:
         raise FieldcutError(f"records is {how!r}. Choose one of {', '.join(SPLITTERS)}.")
     head = list(islice(bare, LINES_TO_JUDGE))
-    return _gathered(chain(head, bare), LAYOUTS[how](head), how)
+    records = _gathered(chain(head, bare), LAYOUTS[how](head), how)
+    return _run_on_items(records) if how == "numbered" else records
+
+
+def is_run_on_list(line: str) -> bool:
+    """Whether `line` is a numbered list of at least three items. Bare numbers are too common in text to count."""
+    number = _number(line)
+    return number is not None and number[0] != _BARE and len(_markers(line, *number)) >= 2
 
 
 # Given the previous line and a line that is not blank, says whether a record starts there.
@@ -86,12 +97,47 @@ def _numbered(head: Sequence[str]) -> Starts:
         # A number in square brackets is never anything else. Other lists may skip a few, or start again.
         finished = not previous.strip() or bool(FULL_STOP.search(previous.rstrip()))
         step = 1 if count is None else number[1] - count
-        if style == 1 or step == 1 or (finished and (0 <= step <= 10 or number[1] == 1)):
+        if style == _BRACKETED or step == 1 or (finished and (0 <= step <= 10 or number[1] == 1)):
             count = number[1]
             return True
         return False
 
     return starts
+
+
+def _run_on_items(records: Iterable[str]) -> Iterator[str]:
+    """`records`, cut again where items of the list share a line. The numbers that start no line are sought inside."""
+    runs_on = False
+    for index, (record, following) in enumerate(pairwise(chain(records, [""]))):
+        is_only = index == 0 and not following
+        number, next_number = _number(record), _number(following)
+        cuts = []
+        if number and next_number:
+            cuts = _markers(record, *number, stop=next_number[1]) if next_number[1] > number[1] + 1 else []
+            cuts = cuts if number[1] + len(cuts) + 1 == next_number[1] else []
+        elif number and (runs_on or is_only):
+            cuts = _markers(record, *number)
+        elif is_only and _KEY.match(record):
+            cuts = [found.end() for found in _INNER_KEY.finditer(record)]
+        elif is_only:  # A heading comes before the first number.
+            cuts = max((_markers(record, style, 0) for style in range(_BRACKETED, _BARE)), key=len)
+            if not cuts:
+                raise FieldcutError("read as numbered, no record has a number. Check that --records matches the file.")
+        runs_on |= bool(cuts)
+        yield from (record[start:end].strip() for start, end in pairwise([0, *cuts, len(record)]))
+
+
+def _markers(record: str, style: int, count: int, stop: int | None = None) -> list[int]:
+    """Where each number after `count` starts. Of several places, the first that follows a sentence is taken."""
+    places: dict[int, list[int]] = {}
+    for found in _INNER_NUMBER.finditer(record):
+        before = record[max(0, found.start() - 8) : found.start()]
+        if found.lastindex == style and not _BEFORE_OTHER_NUMBER.search(before):
+            places.setdefault(int(found[style]), []).append(found.start())
+    cuts = [0]
+    while (count := count + 1) != stop and (later := [at for at in places.get(count, ()) if at > cuts[-1]]):
+        cuts.append(next((at for at in later if record[max(0, at - 8) : at].rstrip().endswith((".", ";"))), later[0]))
+    return cuts[1:]
 
 
 LAYOUTS = {"paragraphs": _paragraphs, "numbered": _numbered, "indented": _indented}
