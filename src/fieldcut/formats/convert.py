@@ -11,7 +11,7 @@ from typing import Any
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.files import READERS, TABLES, WRITERS, open_source, output_suffix, read_examples, write_examples
 from fieldcut.formats.jsonl import write_jsonl_examples
-from fieldcut.formats.labels import conll, doccano, label_studio, tags
+from fieldcut.formats.labels import conll, doccano, label_studio, prodigy, tags
 from fieldcut.formats.opening import PathLike, same_file, write_text, writing
 from fieldcut.formats.source import Reading
 from fieldcut.records import Record, checked
@@ -85,7 +85,7 @@ def _read(path: PathLike, reading: Reading) -> list[Row]:
     rows: list[Row] = []
     for chunk in source.chunks():
         for text, data in zip(chunk.texts, chunk.objects or [{}] * len(chunk.texts), strict=True):
-            if len(rows) not in examples and text and data.get("spans") is not None:
+            if len(rows) not in examples and text and data.get("spans") is not None and not prodigy.is_declined(data):
                 rows.append(checked({**data, "text": text}, source.place(len(rows))))
             else:
                 rows.append(examples.get(len(rows), text or ""))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -16,12 +17,14 @@ from fieldcut import limits
 from fieldcut.arrays import Floats, owners
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, cell_text, listed
+from fieldcut.formats.labels import label_studio, prodigy
 from fieldcut.formats.labels.exports import Annotations, with_text
-from fieldcut.formats.opening import Input, write_text
+from fieldcut.formats.opening import Input, LineTooLong, write_text
 from fieldcut.formats.source import Reading, Result, Rows, Source, chunked
 from fieldcut.records import Parsed, Record, Values, checked
 
 _OURS = ("text", "spans", "confidence")
+_ARRAY_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s\0]*\[")  # After any byte-order mark
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 
 
@@ -52,19 +55,21 @@ def read_jsonl(file: Input, reading: Reading) -> Source:
             yield Rows(first, [data[key] for data in objects], objects=objects, done=file.done())
 
     def marked() -> dict[int, Record]:
-        examples, guesses, annotations = {}, 0, Annotations()
+        examples, guesses, declined, annotations = {}, 0, 0, Annotations(reading.column is not None)
         for row, (place, data, _) in enumerate(_objects(file, key)):
             if data.get("spans") is not None and data[key] is not None:
-                if data.get("confidence") is None:
-                    examples[row] = checked({**data, "text": data[key]}, f"{file.name}, {place}")
+                if prodigy.is_declined(data):
+                    declined += 1
+                elif data.get("confidence") is None:
+                    examples[row] = checked({**prodigy.accepted(data), "text": data[key]}, f"{file.name}, {place}")
                 else:
                     guesses += 1
             if row not in examples:
                 annotations.add(row, data, data[key], f"{file.name}, {place}")
-        if guesses:
-            skipped = counted(guesses, "prediction")
-            message = f'{file.name}: did not learn from {skipped}. To accept one, delete its "confidence".'
-            warnings.warn(message, FieldcutWarning, stacklevel=2)
+        for count, noun, mark in ((guesses, "prediction", "confidence"), (declined, "declined record", "answer")):
+            if count:
+                message = f'{file.name}: did not learn from {counted(count, noun)}. To accept one, delete its "{mark}".'
+                warnings.warn(message, FieldcutWarning, stacklevel=2)
         return dict(sorted((examples | annotations.examples()).items()))
 
     return Source(file.name, "json", chunks, file.keep, header=(key,), marked=marked)
@@ -132,7 +137,7 @@ def _write(file: IO[bytes], lines: Iterable[str]) -> None:
 
 def _objects(file: Input, key: str) -> Iterator[tuple[str, dict[str, Any], int]]:
     """Each record with its place and size. Blank lines hold no record."""
-    for place, data, size in _values(file):
+    for place, data, size in _values(file, key):
         data = {key: data} if data is None or isinstance(data, str) else data
         if not isinstance(data, dict):
             raise FieldcutError(f'{file.name}, {place}: not a record. Write each one as {{"text": "..."}}.')
@@ -146,13 +151,23 @@ def _objects(file: Input, key: str) -> Iterator[tuple[str, dict[str, Any], int]]
         yield place, data, size
 
 
-def _values(file: Input) -> Iterator[tuple[str, Any, int]]:
+def _values(file: Input, key: str) -> Iterator[tuple[str, Any, int]]:
+    is_array = _ARRAY_START.match(file.rewound().peek(64))
     lines = file.lines()
     filled = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
-    head = list(islice(filled, 1))
+    try:
+        head = list(islice(filled, 1))
+    except LineTooLong:
+        if not is_array:
+            raise
+        raise FieldcutError(
+            f"{file.name}: it is one JSON array on a line of more than {limits.LINE_CHARACTERS:,} characters, which is "
+            "the limit. Save it as JSON Lines, which may be of any size: jq -c '.[]' does that."
+        ) from None
     if head and head[0][1].lstrip().startswith("["):
         array = decoded(head[0][1] + "".join(lines), file.name, head[0][0])
-        yield from ((f"record {number}", data, 0) for number, data in enumerate(array, 1))
+        old = label_studio.superseded(array, key)
+        yield from ((f"record {at + 1}", data, 0) for at, data in enumerate(array) if at not in old)
     else:
         for number, line in chain(head, filled):
             yield f"line {number}", decoded(line.rstrip(), file.name, number), len(line)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fieldcut import FieldcutError, FieldcutWarning, Record, Span, convert
+from fieldcut import FieldcutError, FieldcutWarning, Record, Span, convert, limits
 from fieldcut.cli import main
 from fieldcut.formats.files import read_examples, read_texts, write_examples
 from fieldcut.formats.inline import parse_inline, to_inline
@@ -217,3 +217,70 @@ def test_the_command_carries_the_sample_examples_through_every_extension(tmp_pat
         source = tmp_path / name
     assert source.read_bytes() == five.read_bytes()
     assert main(["convert", str(source), "-o", str(source)]) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("0\tAnn\tB-a\n1\tran\tO\n", ["[Ann](a) ran"]),
+        ("1 Ann B-a\n2 ran O\n\n3 Bob B-a\n", ["[Ann](a) ran", "[Bob](a)"]),
+        ("1\tAnn\t_\tB-a\n2-3\tdel\t_\t_\n2\tde\t_\tO\n3\tel\t_\tO\n3.1\tva\t_\t_\n", ["[Ann](a) del"]),
+        ("1-2\tdel\tO\n1\tde\tO\n2\tel\tB-a\n3\tRey\tI-a\n", ["de [el Rey](a)"]),
+        ("1\tAnn\t_\tSpaceAfter=No|NER=S-a\n2\t!\t_\tNER=O\n", ["[Ann](a)!"]),
+        ("1 CD B-a\n7 CD O\n", ["[1](a) 7"]),
+        ("-DOCSTART- -X- O\nAnn -X- _ B-First Name\nB -X- _ B-Plan O\n", ["[Ann](First Name) [B](Plan O)"]),
+    ],
+)
+def test_conll_token_numbers_and_names_with_spaces(read, content, expected):
+    assert read("a.conll", content) == expected
+
+
+def test_label_studio_regions_stay_on_the_text_that_they_were_marked_on(read):
+    result = [{"to_name": "note", "value": region(0, 2, "£1")}]
+    tasks = [{"data": {"text": "£1", "note": "£1 paid"}, "annotations": [{"result": result}]}]
+    with pytest.raises(FieldcutError, match="--column note"):
+        read("a.json", tasks)
+    assert read("a.json", tasks, column="note") == ["[£1](price) paid"]
+    assert read("a.json", tasks, column="text") == []
+    tasks[0]["data"] = {"title": "£1", "note": "£1 paid"}
+    assert read("a.json", tasks) == ["[£1](price) paid"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("dated", [True, False])
+def test_the_short_export_gives_each_task_its_latest_annotation(read, order, dated):
+    old = {"id": 1, "text": "£1", "annotation_id": 9 if dated else 1, "label": [region(1, 2, "1")]}
+    new = old | {"annotation_id": 2, "label": [region(0, 2, "£1")]}
+    if dated:
+        old["updated_at"], new["updated_at"] = "2026-01-01T00:00:00Z", "2026-01-01T00:00:00.5Z"
+    assert read("a.json", [old, new][::order]) == ["[£1](price)"]
+
+
+def test_only_what_prodigy_accepted_is_an_example(read, tmp_path):
+    span = {"start": 0, "end": 1, "label": "x"}
+    rows = [{"text": f"{answer} it", "spans": [span], "answer": answer} for answer in ("reject", "ignore", "accept")]
+    rows += [rows[2] | {"_view_id": "ner"}, rows[2] | {"spans": [span | {"answer": "reject"}]}]
+    with pytest.warns(match="2 declined records"):
+        assert read("a.json", rows) == ["[a](x)ccept it", "[a](x)ccept it [](?)", "accept it [](?)"]
+    convert(tmp_path / "a.json", tmp_path / "b.jsonl")
+    assert len(read_examples(tmp_path / "b.jsonl")) == 3
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ({"annotations": [{"label": 3, "start_offset": 0, "end_offset": 3, "user": 1}]}, r"[Ann](\3) Lee"),
+        ({"annotations": [{"label": "a", "start_offset": 0, "end_offset": 3, "user": n} for n in (1, 2)]}, None),
+        ({"entities": [{"label": "a", "start": 0, "end": 3}]}, None),
+        ({"label": [[0, 3, "a"]] * 2}, None),
+        ({"spans": [{"start": 0, "end": 3, "label": "a"}] * 2}, None),
+    ],
+)
+def test_labels_are_kept_in_other_shapes_and_when_given_twice(read, marks, expected):
+    assert read("a.jsonl", {"text": "Ann Lee", **marks}) == [expected or "[Ann](a) Lee"]
+
+
+def test_an_array_on_one_long_line_is_refused_as_an_array(read, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 100)
+    with pytest.raises(FieldcutError, match=r"one JSON array .* JSON Lines"):
+        read("a.json", ["a text"] * 50)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.labels.offsets import recounted, utf16_points
+from fieldcut.formats.labels.offsets import code_points, recounted, utf16_points
 from fieldcut.records import Record, Span, checked
 
-KEYS = ("label", "labels", "entities")
+KEYS = ("label", "labels", "entities", "annotations")
 # doccano keeps other keys as metadata. This one says how we counted, and that an empty list means "no fields".
 _MARK = {"offsets": "utf-16"}
 
@@ -39,7 +39,7 @@ def readings_of(row: Mapping[str, Any], text: str, place: str) -> Readings | Non
     if not triples and not is_ours:
         return None
     units = _record(text, triples, utf16_points(text), place)
-    points = None if is_ours else _record(text, triples, range(len(text) + 1), place)
+    points = None if is_ours else _record(text, triples, code_points(text), place)
     if units is None and points is None:
         raise FieldcutError(
             f"{place}: a label is empty or outside the text, which has {len(text)} characters. Label that row again."
@@ -70,7 +70,10 @@ def _triples(items: object) -> list[Sequence[Any]]:
     triples: list[Sequence[Any]] = []
     for item in items if isinstance(items, list) else ():
         if isinstance(item, dict) and "start_offset" in item:
-            triples.append((item["start_offset"], item.get("end_offset"), item.get("label")))
+            label = item.get("label")  # Early versions export a label's number, which then has to serve as its name.
+            triples.append((item["start_offset"], item.get("end_offset"), str(label) if type(label) is int else label))
+        elif isinstance(item, dict) and item.keys() >= {"start", "end", "label"}:
+            triples.append((item["start"], item["end"], item["label"]))
         elif isinstance(item, list) and len(item) == 3 and isinstance(item[0], int) and isinstance(item[2], str):
             triples.append(item)
         elif triples:

@@ -21,6 +21,7 @@ def with_text(data: dict[str, Any], key: str) -> dict[str, Any]:
 class Annotations:
     """The examples that a pass over a file finds in a tool's own keys."""
 
+    is_chosen: bool  # Whether the user has named the key that holds the text.
     _tasks: dict[int, Record] = field(default_factory=dict)
     _readings: dict[int, doccano.Readings] = field(default_factory=dict)
 
@@ -28,7 +29,7 @@ class Annotations:
         """Take what is marked in `data`, if anything is."""
         if text is None or _KEYS.isdisjoint(data):
             return
-        if (example := label_studio.example_of(data, text, place)) is not None:
+        if (example := label_studio.example_of(data, text, place, self.is_chosen)) is not None:
             self._tasks[row] = example
         elif (readings := doccano.readings_of(data, text, place)) is not None:
             self._readings[row] = readings

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.labels.offsets import newline_points, recounted, utf16_points
+from fieldcut.formats.labels.offsets import code_points, newline_points, recounted, utf16_points
 from fieldcut.records import Record, Span, checked
 
 # A task has one of these keys if anybody may have annotated it.
@@ -22,17 +23,41 @@ def text_of(task: Mapping[str, Any], key: str) -> str | None:
         return data[key] if isinstance(data.get(key), str) else None
     texts = [value for value in data.values() if isinstance(value, str)]
     if len(texts) > 1:
-        quotes = [_squeezed(region.get("text")) for region in _regions(task) or ()]
+        regions = _regions(task) or ()
+        if len(targets := {_target(task, region) for region in regions}) == 1 and (target := targets.pop()):
+            return str(data[target])
+        quotes = [_squeezed(region.get("text")) for region in regions]
         texts = [text for text in texts if any(quotes) and all(quote in _squeezed(text) for quote in quotes)]
     return texts[0] if len(texts) == 1 else None
 
 
-def example_of(task: Mapping[str, Any], text: str, place: str) -> Record | None:
-    """What a person marked in `task`, if anybody did. A prediction is not an example."""
+def example_of(task: Mapping[str, Any], text: str, place: str, is_chosen: bool) -> Record | None:
+    """What a person marked in `task`, if anybody did. A prediction is not an example.
+
+    Regions on another of the task's texts are left out if the user has chosen `text`, and are otherwise an error.
+    """
     if (regions := _regions(task)) is None:
         return None
-    counts = [range(len(text) + 1), utf16_points(text), newline_points(text)]
-    return checked(Record(text, tuple(_span(region, text, counts, place) for region in regions)), place)
+    spans = []
+    for region in regions:
+        if (target := _target(task, region)) is None or task["data"][target] == text:
+            spans.append(_span(region, text, place))
+        elif not is_chosen:
+            raise FieldcutError(
+                f"{place}: it has several texts, and a region is marked on {target!r}. "
+                f"Choose the text with --column, as in --column {target}."
+            )
+    return checked(Record(text, tuple(spans)), place) if spans or not regions else None
+
+
+def superseded(rows: Sequence[Any], key: str) -> set[int]:
+    """JSON-MIN has a row for each annotation. These are the rows of a task that has a later one."""
+    tasks: dict[tuple[str, str | None], list[int]] = {}
+    for at, row in enumerate(rows):
+        if isinstance(row, dict) and "annotation_id" in row and "id" in row:
+            tasks.setdefault((str(row["id"]), text_of(row, key)), []).append(at)
+    ranked = (sorted(same, key=lambda at: (bool(_regions(rows[at])), _recency(rows[at]))) for same in tasks.values())
+    return {at for same in ranked for at in same[:-1]}
 
 
 def written(rows: Sequence[Record | str]) -> Iterator[str]:
@@ -53,25 +78,51 @@ def _regions(task: Mapping[str, Any]) -> list[dict[str, Any]] | None:
     ]
     if not kept:
         return None
-    best = max(reversed(kept), key=lambda a: (bool(a.get("ground_truth")), str(a.get("updated_at") or "")))
-    values = _objects([result.get("value") for result in _objects(best["result"])])
-    regions = [value for value in values if "labels" in value]
+    best = max(reversed(kept), key=lambda a: (bool(a.get("ground_truth")), _recency(a)))
+    results = [result for result in _objects(best["result"]) if isinstance(result.get("value"), dict)]
+    regions = [
+        result["value"] | {"to_name": result.get("to_name")} for result in results if "labels" in result["value"]
+    ]
     return regions if regions or not best["result"] else None  # A task that was only classified says nothing of fields.
+
+
+def _recency(annotation: Mapping[str, Any]) -> tuple[float, int]:
+    """A key that sorts annotations by when they were last changed, and then by their ids."""
+    number = annotation.get("annotation_id", annotation.get("id"))
+    try:
+        moment = datetime.fromisoformat(annotation.get("updated_at") or annotation["created_at"]).timestamp()
+    except (KeyError, TypeError, ValueError):
+        moment = 0
+    return moment, number if isinstance(number, int) else 0
+
+
+def _target(task: Mapping[str, Any], region: Mapping[str, Any]) -> str | None:
+    """The key in the task's data that a region is marked on, if its `to_name` is such a key and it fits that text."""
+    data, name = task.get("data"), region.get("to_name")
+    if isinstance(data, dict) and isinstance(name, str) and isinstance(data.get(name), str):
+        return name if _edges(region, data[name]) else None
+    return None
 
 
 def _objects(items: object) -> list[dict[str, Any]]:
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
-def _span(region: Mapping[str, Any], text: str, counts: Sequence[Sequence[int | None]], place: str) -> Span:
+def _edges(region: Mapping[str, Any], text: str) -> tuple[int, int] | None:
     """Versions of Label Studio count differently, so the count is the one that gives the region's stored text."""
+    for count in (code_points, utf16_points, newline_points):
+        edges, stored = recounted(region.get("start"), region.get("end"), count(text)), region.get("text")
+        if edges and (stored is None or _squeezed(text[slice(*edges)]) == _squeezed(stored)):
+            return edges
+    return None
+
+
+def _span(region: Mapping[str, Any], text: str, place: str) -> Span:
     start, end, labels, stored = region.get("start"), region.get("end"), region["labels"], region.get("text")
     if not isinstance(labels, list) or len(labels) != 1:
         raise FieldcutError(f"{place}: the region from {start!r} to {end!r} has the labels {labels!r}. Give it one.")
-    for points in counts:
-        edges = recounted(start, end, points)
-        if edges and (stored is None or _squeezed(text[slice(*edges)]) == _squeezed(stored)):
-            return Span(*edges, labels[0])
+    if edges := _edges(region, text):
+        return Span(*edges, labels[0])
     raise FieldcutError(
         f"{place}: the region {stored!r:.80} is not at {start!r} to {end!r} in the task's text. The text may have "
         "changed since it was labelled, or be only a link to it. Label the task again, or name its text with --column."

@@ -1,8 +1,15 @@
 """The ways in which tools count characters. fieldcut counts code points; JavaScript counts UTF-16 units."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 
+def code_points(text: str) -> Sequence[int | None]:
+    """Each offset, where a tool counts as fieldcut does."""
+    return range(len(text) + 1)
+
+
+@lru_cache(maxsize=2)  # A row's spans are recounted one at a time.
 def utf16_points(text: str) -> Sequence[int | None]:
     """For each offset in UTF-16 units, the code point there, or None if it falls inside one."""
     points: list[int | None] = []
@@ -11,6 +18,7 @@ def utf16_points(text: str) -> Sequence[int | None]:
     return [*points, len(text)]
 
 
+@lru_cache(maxsize=2)
 def newline_points(text: str) -> Sequence[int | None]:
     """The same for a count that takes a Windows line end as one character, as a web page does."""
     return [point for point in range(len(text) + 1) if text[point - 1 : point + 1] != "\r\n"]
