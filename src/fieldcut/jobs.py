@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,12 +14,15 @@ from fieldcut.formats.files import typed_examples
 from fieldcut.formats.filling import Filling, find_filling
 from fieldcut.formats.source import Source
 from fieldcut.learning.data import Progress, quiet
-from fieldcut.records import Record
+from fieldcut.records import Record, Span
 from fieldcut.text.column import as_column
 
 # The most that a command keeps to learn from. More is slower to hold, and the learner would only sample it again.
 SAMPLE_ROWS = 20_000
 SAMPLE_CHARACTERS = 50_000_000
+
+_ZERO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
+_VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -27,12 +32,12 @@ class Job:
     source: Source
     filling: Filling = field(default_factory=Filling)
     marked: Mapping[int, Record] = field(default_factory=dict)  # Examples in the source itself, by row.
-    given: Mapping[str, Record] = field(default_factory=dict)  # Examples from elsewhere, by their stripped text.
+    given: Mapping[str, Record] = field(default_factory=dict)  # Examples from elsewhere, by `text_key`.
 
     @property
     def examples(self) -> list[Record]:
         """One example for each text. The source's own version of a text is the one that counts."""
-        return list({**self.given, **{record.text.strip(): record for record in self.marked.values()}}.values())
+        return list({**self.given, **{text_key(record.text): record for record in self.marked.values()}}.values())
 
 
 def learning_job(
@@ -45,12 +50,39 @@ def learning_job(
 ) -> Job:
     """The job of learning from `source` and `examples`. Other `labels` may be known, from seeds."""
     source.keep()
-    given = {record.text.strip(): record for record in examples}
+    given = {text_key(record.text): record for record in examples}
     if not source.is_table:
         return Job(source, marked=source.marked(), given=given)
-    known = {*labels, *(span.label for record in examples for span in record.spans)}
+    known = dict.fromkeys([*(span.label for record in examples for span in record.spans), *labels])
     filling = find_filling(source, field_columns, known, types)
-    return Job(source, filling, typed_examples(filling, types, locale), given)
+    marked = typed_examples(filling, types, locale)
+    for row, record in marked.items():
+        if record.unknown and (other := given.get(text_key(record.text))):
+            marked[row] = _merged(record, respaced(other, record.text))
+    return Job(source, filling, marked, given)
+
+
+def text_key(text: str) -> str:
+    """What two texts share if they differ only in the kind or the amount of their spaces."""
+    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def respaced(example: Record, text: str) -> Record:
+    """`example` on `text`, which has the same `text_key`."""
+    if text == example.text:
+        return example
+    old, new = ([found.start() for found in _VISIBLE.finditer(each)] for each in (example.text, text))
+    ranges = ((bisect_left(old, span.start), bisect_left(old, span.end), span.label) for span in example.spans)
+    spans = tuple(Span(new[first], new[stop - 1] + 1, label) for first, stop, label in ranges if first < stop)
+    return replace(example, text=text, spans=spans)
+
+
+def _merged(record: Record, other: Record) -> Record:
+    """`record`, with what `other`, an example of the same text, says of its unknown fields."""
+    added = [span for span in other.spans if span.label in record.unknown]
+    added = [span for span in added if all(span.end <= own.start or own.end <= span.start for own in record.spans)]
+    unknown = tuple(label for label in record.unknown if other.partial or label in other.unknown)
+    return replace(record, spans=tuple(sorted([*record.spans, *added], key=lambda span: span.start)), unknown=unknown)
 
 
 def parsing_job(
@@ -69,14 +101,14 @@ def sample_texts(job: Job, seed: int, progress: Progress = quiet) -> list[str]:
     Each row draws a random key, and the rows with the lowest keys are kept.
     """
     random = np.random.default_rng(seed % 2**64)
-    labelled = {record.text.strip() for record in job.examples}
+    labelled = {text_key(record.text) for record in job.examples}
     kept: list[tuple[float, int, str]] = []
     bar = 1.0
     for rows in job.source.chunks():
         texts = as_column(rows.texts)
         keys = random.random(len(texts))
         for row in np.flatnonzero((keys < bar) & (texts.lengths <= limits.RECORD_CHARACTERS)).tolist():
-            if (text := texts[row] or "").strip() and text.strip() not in labelled:
+            if (text := texts[row] or "").strip() and text_key(text) not in labelled:
                 kept.append((keys[row].item(), rows.first + row, text))
         kept.sort()
         room = int(np.searchsorted(np.cumsum([len(text) for *_, text in kept[:SAMPLE_ROWS]]), SAMPLE_CHARACTERS))

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from fieldcut.arrays import offsets_of, owners
 from fieldcut.errors import FieldcutWarning
 from fieldcut.formats.source import Result, Rows
-from fieldcut.jobs import Job
+from fieldcut.jobs import Job, respaced, text_key
 from fieldcut.models.model import Model
-from fieldcut.records import Cuts, Parsed, Record, Span, Values
+from fieldcut.records import Cuts, Parsed, Record, Values
 from fieldcut.text.column import as_column
 
 # The rows kept for review. More find more errors, and are less likely to be read.
@@ -91,16 +91,9 @@ def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
     for row, text in enumerate(rows.texts[:] if job.marked or job.given else ()):
         if rows.first + row in job.marked:
             own[row] = job.marked[rows.first + row]
-        elif text and (example := job.given.get(text.strip())):
-            own[row] = _moved(example, text)
+        elif text and (example := job.given.get(text_key(text))):
+            own[row] = respaced(example, text)
     return own
-
-
-def _moved(example: Record, text: str) -> Record:
-    """`example`, on a text that differs from its own only in the spaces at its ends."""
-    shift = len(text) - len(text.lstrip()) - len(example.text) + len(example.text.lstrip())
-    spans = (Span(max(0, span.start + shift), min(len(text), span.end + shift), span.label) for span in example.spans)
-    return replace(example, text=text, spans=tuple(span for span in spans if span.start < span.end))
 
 
 def _completed(example: Record, guess: Record) -> Record:

@@ -6,7 +6,7 @@ import math
 import re
 import warnings
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
@@ -38,6 +38,11 @@ class Filling:
     stamp: int | None = None
     guesses: int = 0
     corrected: Collection[int] = ()  # The typed rows that were once guesses.
+
+    def with_unknown(self, labels: Iterable[str]) -> Filling:
+        """A copy whose typed rows say that each of `labels` with no column is unknown."""
+        missing = dict.fromkeys((label for label in labels if label not in self.fields), UNKNOWN)
+        return replace(self, typed={at: replace(row, cells={**row.cells, **missing}) for at, row in self.typed.items()})
 
 
 def find_filling(
@@ -80,7 +85,7 @@ def find_filling(
     if twice := [name for name, count in Counter(folded(names[at]) for at in columns).items() if count > 1]:
         raise FieldcutError(f"{source.name}: two field columns are called {twice[0]!r}. Rename one of them.")
     found = Filling({names[at]: at for at in columns}, {}, [at for at in cells if not cells[at]], derived, stamp)
-    return _with_typed_rows(source, found, len(guessed)) if columns else found
+    return _with_typed_rows(source, found, len(guessed)).with_unknown(labels) if columns else found
 
 
 def _earlier_run(source: Source, wanted: Collection[int]) -> tuple[int | None, list[int], list[int]]:
