@@ -29,7 +29,7 @@ NAMED_REFUSALS = 5
 
 @dataclass
 class Tally:
-    """What a run has come to so far."""
+    """Running totals for the summary and the review."""
 
     rows: int = 0
     own: int = 0
@@ -65,7 +65,7 @@ class Tally:
 
 
 def parse_job(model: Model, job: Job, threads: int | None = None) -> Iterator[Result]:
-    """The result for each chunk, and for no rows if there are none. One is parsed while the last is written."""
+    """The result for each chunk. An empty source gives one empty result. Parsing overlaps with writing."""
 
     def parse(rows: Rows) -> Result:
         own = _own_rows(job, rows)
@@ -97,7 +97,7 @@ def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
 
 
 def _completed(example: Record, guess: Record) -> Record:
-    """`example`, with those guessed spans that it leaves open and has room for."""
+    """`example`, plus the guessed spans of its unknown fields that overlap none of its own."""
     spans = [replace(span, confidence=1.0) for span in example.spans]
     if not example.partial and not example.unknown:
         return Record(example.text, tuple(spans), 1.0)

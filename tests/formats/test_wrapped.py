@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from fieldcut import FieldcutError, limits
-from fieldcut.formats.margins import refuse_wrapped
+from fieldcut.formats.wrap_detection import refuse_wrapped
 from fieldcut.formats.wrapped import split_records
 
 WORKS = [

@@ -20,7 +20,7 @@ from fieldcut.formats.stamps import GIVEN, base_name, is_confidence, read_stamp,
 
 # A column is filled in "only a few" rows if it is within both. Higher values take more real data for fields.
 FEW_ROWS, FEW_SHARE = 2000, 0.5
-# Ways that a spreadsheet may have respelled one row's numbers. More undo more, and slow a row that was really edited.
+# How many spellings of a row's numbers are tried against its stamp. More slow down a row that was really edited.
 RESPELLINGS = 256
 
 _NOT_TICKED = ("", "no", "n", "false", "0")
@@ -65,7 +65,7 @@ def find_filling(
     stamp, guessed, derived = _earlier_run(
         source, [at for at, name in enumerate(names) if name in labels or not labels]
     )
-    few = few or stamp is not None  # Beside guesses, a full column is the table's own data.
+    few = few or stamp is not None  # In a stamped table, a full column is input data and not a field.
     ours = stamped_columns(header)
     free = [at for at, title in enumerate(header) if at != source.column and title.strip() and title not in ours]
     free = [at for at in free if new_fields or names[at] in labels]
@@ -125,7 +125,7 @@ def _filled_cells(source: Source, columns: Sequence[int], most: float) -> tuple[
 
 
 def _is_few(filled: _Cells, rows: int) -> bool:
-    """In a short table, the first rows may be most of it: five of eight are still only the first rows."""
+    """Whether at most half of the rows are filled, or only the first rows of a short table, such as five of eight."""
     last = max(filled) + 1
     return len(filled) <= FEW_SHARE * rows or (last < rows and FEW_SHARE * last <= min(rows - last + 10, rows))
 
@@ -143,9 +143,10 @@ def _are_predictions(source: Source, cells: Mapping[int, _Cells]) -> bool:
 
 
 def _from_the_text(source: Source, likely: Mapping[int, _Cells], kinds: Sequence[str | None], few: bool) -> list[int]:
-    """The columns whose values are mostly in the text, less any that is mostly filled where the others are not.
+    """The columns whose values are mostly in the text.
 
-    Among `few` rows, a column that is filled only where those are is a field too, though its values have slips.
+    If `few`, field columns must also be filled in the same rows as each other. A column that is filled only in those
+    rows is a field even if its values are not found, so that its typing errors are reported.
     """
 
     def is_found(at: int) -> bool:
@@ -154,8 +155,8 @@ def _from_the_text(source: Source, likely: Mapping[int, _Cells], kinds: Sequence
 
     taken = list(filter(is_found, likely))
     if few:
-        company = Counter(row for at in taken for row in likely[at])
-        together = [at for at in taken if 2 * sum(company[row] > 1 for row in likely[at]) >= len(likely[at])]
+        filled_in_row = Counter(row for at in taken for row in likely[at])
+        together = [at for at in taken if 2 * sum(filled_in_row[row] > 1 for row in likely[at]) >= len(likely[at])]
         typed = {row for at in (together if len(together) > 1 else taken) for row in likely[at]}
         taken = [at for at in likely if at in together or typed.issuperset(likely[at])]
     if left := [source.header[at] for at in likely if at not in taken]:

@@ -15,7 +15,7 @@ from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.repeats import SEPARATOR
 from fieldcut.formats.stamps import read_title, stamped_columns
 
-# The rows that are looked at. More see past a longer run of typed examples, and take longer to read.
+# The rows that are looked at. More help where many examples come first, and take longer to read.
 HEAD_ROWS = 200
 # The rows that a title and export details may take up. More make a data row likelier to pass for the header.
 TITLE_ROWS = 20
@@ -57,7 +57,7 @@ def cell_text(value: Any) -> str:
 
 
 def folded(name: str) -> str:
-    """A column's name, less what people do not notice: case, outer spaces and how accents are stored."""
+    """A column's name in the form that is compared: normalised, case-folded and stripped."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 

@@ -97,7 +97,7 @@ def write_jsonl(
 ) -> None:
     """Write each row with its other keys, or its columns less those `dropped`.
 
-    `in_place`, a record that was an example is left as it was, since a confidence would make it a prediction.
+    If `in_place`, an example is left as it was, since adding a confidence would make it a prediction.
     """
     for result in results:
         rows, parsed = result.rows, result.parsed

@@ -12,10 +12,10 @@ from typing import IO
 
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.inline import parse_inline, to_inline
-from fieldcut.formats.margins import refuse_wrapped
 from fieldcut.formats.opening import Input, PathLike, read_text, write_text
 from fieldcut.formats.source import Reading, Result, Rows, Source, chunked, text_rows
 from fieldcut.formats.stamps import stamp_of
+from fieldcut.formats.wrap_detection import refuse_wrapped
 from fieldcut.formats.wrapped import LINES_TO_JUDGE, split_records
 from fieldcut.records import Record
 
@@ -24,7 +24,7 @@ _NEAR_MARKUP = re.compile(r"\]\s+\(([^()]{1,100})\)|\)\s*\[([^\[\]]{1,100})\]") 
 
 
 def read_lines(file: Input, reading: Reading) -> Source:
-    """The records of a text file. Unless told what parts them, it refuses a file whose lines look wrapped."""
+    """The records of a text file. Without --records, a file whose lines look wrapped is refused."""
 
     def chunks() -> Iterator[Rows]:
         lines = (line.rstrip("\r\n") for line in file.lines())
@@ -54,7 +54,7 @@ def read_folder(path: PathLike, encoding: str | None = None) -> Source:
 
 
 def read_inline(file: Input) -> list[Record]:
-    """The examples in a file of inline-marked lines. An unmarked line, or a guess that is as it was left, is none."""
+    """The examples in a file of inline-marked lines. Unmarked lines and unedited guesses are skipped."""
     examples, unmarked, guesses = {}, 0, 0
     for number, line in enumerate(file.lines(), 1):
         line = line.rstrip("\r\n")
@@ -74,12 +74,12 @@ def read_inline(file: Input) -> list[Record]:
     ):
         if count:
             warnings.warn(f"{file.name}: skipped {counted(count, 'line')} {what}.", FieldcutWarning, stacklevel=2)
-    _warn_of_slips(file.name, examples)
+    _warn_of_typos(file.name, examples)
     return list(examples.values())
 
 
-def _warn_of_slips(name: str, examples: Mapping[int, Record]) -> None:
-    """Brackets that are not markup are text, but round a field's name they were surely meant as markup."""
+def _warn_of_typos(name: str, examples: Mapping[int, Record]) -> None:
+    """Warn of mistyped markup, such as `[York] (town)`, where the name in it is one of the fields."""
     labels = {span.label for record in examples.values() for span in record.spans}
     for number, record in examples.items():
         if slip := next((found[0] for found in _NEAR_MARKUP.finditer(record.text) if labels & {*found.groups()}), None):

@@ -17,13 +17,13 @@ from fieldcut.formats.repeats import UNKNOWN, split_values
 from fieldcut.formats.spellings import Spellings, Stretch, Value, as_number, shown
 from fieldcut.records import Record, Span, checked, too_long
 
-# What it costs, in nats, for a stretch to start or end inside a word or a number. It outweighs any habit.
+# The cost, in nats, of a match that starts or ends inside a word or a number. It outweighs any context.
 SPLIT_COST = 20.0
-# What it costs for a stretch to differ from its cell in case or form: enough to break a tie between habits.
+# The cost of a match that differs from its cell in case or form: enough to break a tie between contexts.
 RESPELLING_COST = 1.0
-# What it saves for a stretch to have its field's name within two words, as in "rent is $900": about one sighting.
+# The bonus for a match with its field's name nearby, as in "rent is $900". It is worth about one example.
 NAME_BONUS = 2.0
-# Partial arrangements kept while placing a row's values: more survive more overlaps, fewer are quicker.
+# The beam width for placing a row's values. A wider beam resolves more overlaps, and is slower.
 BEAM = 24
 
 
@@ -58,8 +58,8 @@ def locate(rows: Sequence[Filled], types: Mapping[str, str] | None = None, local
     """The example that each row describes. A value that occurs twice goes where the other rows have that field."""
     wanted = [_wanted(row, types or {}, locale) for row in rows]
     certain = [_certain(values) for values in wanted]
-    habits = _Habits(rows, certain)
-    return [_example(*each, habits) for each in zip(rows, wanted, certain, strict=True)]
+    contexts = _ContextModel(rows, certain)
+    return [_example(*each, contexts) for each in zip(rows, wanted, certain, strict=True)]
 
 
 def occurs(cell: Value | None, text: str, kind: str | None = None, locale: str | None = None) -> bool:
@@ -91,7 +91,7 @@ def _wanted(row: Filled, types: Mapping[str, str], locale: str | None) -> list[_
 
 
 def _stretches(value: Value, spellings: Spellings, kind: str | None, locale: str | None) -> dict[Stretch, float]:
-    """Each stretch that `value` may stand for, and its cost. A typed field's number stands for any way to say it."""
+    """Each stretch that `value` may stand for, and its cost. In a typed field, 2000 also matches "2k"."""
     text, costs, found = spellings.text, {}, spellings.of(value)
     if kind is not None and (number := as_number(value)) is not None:
         from fieldcut.values.readers import values_in
@@ -108,7 +108,7 @@ def _stretches(value: Value, spellings: Spellings, kind: str | None, locale: str
 
 
 def _splits(text: str, edge: int) -> float:
-    """How badly an edge splits what belongs together. Two is past belief: "2" is not in "1200", nor "in" in "ring"."""
+    """A penalty for an edge inside a word or number. A total of 2 rules a match out, as with "in" in "ring"."""
     pair = text[max(edge - 1, 0) : edge + 1]
     if len(pair) < 2:
         return 0
@@ -120,7 +120,7 @@ def _splits(text: str, edge: int) -> float:
 
 
 def _certain(wanted: list[_Wanted]) -> list[Span]:
-    """The values that have just one good place, once those with only one place at all are in theirs."""
+    """The values with only one match, and those with only one whole-word match that the former leave free."""
     taken = {stretch for value in wanted if len(value.costs) == 1 for stretch in value.costs}
     covered = {at for start, end in taken for at in range(start, end)}
     spans = []
@@ -131,19 +131,19 @@ def _certain(wanted: list[_Wanted]) -> list[Span]:
     return spans
 
 
-class _Habits:
-    """What the certain values show of each field: its neighbouring words, its position and the fields around it."""
+class _ContextModel:
+    """Counts of each field's context features, over the values that have only one possible place."""
 
     def __init__(self, rows: Sequence[Filled], certain: Sequence[list[Span]]) -> None:
         self._counts: Counter[tuple[str, str, object]] = Counter()
         for row, spans in zip(rows, certain, strict=True):
             starts = _starts(spans)
             for span in spans:
-                self._counts.update(_surroundings(row.text, span, starts))
+                self._counts.update(_context_features(row.text, span, starts))
 
     def cost(self, text: str, span: Span, starts: Mapping[str, int]) -> float:
-        """−Σ log(count + ½) over what surrounds `span`: naive Bayes, less what all of a value's stretches share."""
-        surprise = -sum(math.log(self._counts[clue] + 0.5) for clue in _surroundings(text, span, starts))
+        """−Σ log(count + ½) over the features of `span`. This is naive Bayes without its constant terms."""
+        surprise = -sum(math.log(self._counts[feature] + 0.5) for feature in _context_features(text, span, starts))
         before, after = (re.findall(r"[^\W\d]+", side.lower()) for side in _sides(text, span))
         return surprise - NAME_BONUS * any(word[:3] == span.label[:3].lower() for word in before[-2:] + after[:1])
 
@@ -156,7 +156,7 @@ def _sides(text: str, span: Span) -> tuple[str, str]:
     return text[max(span.start - 30, 0) : span.start], text[span.end : span.end + 30]
 
 
-def _surroundings(text: str, span: Span, starts: Mapping[str, int]) -> Iterator[tuple[str, str, object]]:
+def _context_features(text: str, span: Span, starts: Mapping[str, int]) -> Iterator[tuple[str, str, object]]:
     before, after = _sides(text, span)
     for side, nearby in (("before", before[::-1]), ("after", after)):
         shapes = re.sub(r"\d+", "0", nearby.lower())
@@ -168,12 +168,12 @@ def _surroundings(text: str, span: Span, starts: Mapping[str, int]) -> Iterator[
             yield span.label, "precedes" if span.start < start else "follows", label
 
 
-def _example(row: Filled, wanted: list[_Wanted], certain: list[Span], habits: _Habits) -> Record:
+def _example(row: Filled, wanted: list[_Wanted], certain: list[Span], contexts: _ContextModel) -> Record:
     """The cheapest way to place every value with no overlap. Ties go to the order of the columns."""
     starts, beam = _starts(certain), [_Arrangement(0.0, 0, ())]
     for value in sorted(wanted, key=lambda value: len(value.costs)):
         spans = ((cost, Span(*stretch, value.label)) for stretch, cost in value.costs.items())
-        costs = ((cost + habits.cost(row.text, span, starts), span) for cost, span in spans)
+        costs = ((cost + contexts.cost(row.text, span, starts), span) for cost, span in spans)
         cheapest = heapq.nsmallest(BEAM + sum(each.copies for each in wanted), costs, key=lambda option: option[0])
         options = [_Arrangement(cost, (1 << span.end) - (1 << span.start), (span,)) for cost, span in cheapest]
         for _ in range(value.copies):
@@ -184,7 +184,7 @@ def _example(row: Filled, wanted: list[_Wanted], certain: list[Span], habits: _H
 
 
 def _grown(beam: list[_Arrangement], options: list[_Arrangement]) -> list[_Arrangement]:
-    """The cheapest ways to add one of `options`, which are in order of cost. Of those that cover alike, one is kept."""
+    """The cheapest ways to add one of `options`, which are in order of cost. Equal coverage counts as one way."""
     pairs = [(old, new) for old in beam for new in islice((o for o in options if not o.covered & old.covered), BEAM)]
     best: dict[int, _Arrangement] = {}
     for old, new in sorted(pairs, key=lambda pair: round(pair[0].cost + pair[1].cost, 6)):

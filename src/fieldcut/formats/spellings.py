@@ -1,4 +1,4 @@
-"""Where a text spells a cell's value, whatever a person or a spreadsheet did to that value on its way into the cell."""
+"""Finding a cell's value in a text, despite changes of case, spacing, or the format of a number or a date."""
 
 import datetime as dt
 import re

@@ -20,7 +20,7 @@ class Readings(NamedTuple):
     points: Record | None
 
     @property
-    def lean(self) -> int:
+    def preference(self) -> int:
         """Above zero if code points fit the row's words better, below if UTF-16 units do."""
         if self.units is None or self.points is None:
             return 1 if self.units is None else -1
@@ -47,11 +47,11 @@ def readings_of(row: Mapping[str, Any], text: str, place: str) -> Readings | Non
     return Readings(units, points)
 
 
-def settled(rows: Mapping[int, Readings]) -> dict[int, Record]:
-    """Each row in the count that fits it. Where both do, the rest of the file decides, and then doccano's own count."""
-    leans = {row: readings.lean for row, readings in rows.items()}
-    overall = sum((lean > 0) - (lean < 0) for lean in leans.values())
-    chosen = {row: each.points if (leans[row] or overall) > 0 else each.units for row, each in rows.items()}
+def resolved(rows: Mapping[int, Readings]) -> dict[int, Record]:
+    """Each row with the offsets that fit its words. If both fit, the other rows decide, and then UTF-16 wins."""
+    preferences = {row: readings.preference for row, readings in rows.items()}
+    overall = sum((preference > 0) - (preference < 0) for preference in preferences.values())
+    chosen = {row: each.points if (preferences[row] or overall) > 0 else each.units for row, each in rows.items()}
     return {row: record for row, record in chosen.items() if record is not None}
 
 

@@ -36,4 +36,4 @@ class Annotations:
 
     def examples(self) -> dict[int, Record]:
         """The examples, by row."""
-        return self._tasks | doccano.settled(self._readings)
+        return self._tasks | doccano.resolved(self._readings)

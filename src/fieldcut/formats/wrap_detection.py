@@ -1,4 +1,4 @@
-"""Noticing that a file's records are wrapped over several lines, before each line is cut as a record."""
+"""Line-wrap detection, so that the lines of a wrapped record are not cut as separate records."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,7 +7,7 @@ from statistics import fmean
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.wrapped import FULL_STOP, LAYOUTS, LINES_TO_JUDGE, Starts, is_run_on_list
 
-# The widths that text is wrapped at. Lines that are all shorter are just short, and those that are longer are whole.
+# The widths that text is wrapped at. A file whose longest lines are outside this range is not wrapped.
 WRAP_WIDTHS = range(50, 133)
 # The share of lines that must be seen to carry on from the line before: lower refuses more ordinary files.
 CARRIED_ON = 0.2
@@ -55,7 +55,7 @@ def _explains(starts: Starts, lines: Sequence[str], width: int) -> bool:
 
 
 def _runs_on(lines: Sequence[str], width: int) -> bool:
-    """Whether the lines that reach the margin differ from the others, which they do not if they reach it by chance."""
+    """Whether full lines end differently from short ones, as they do when text is wrapped with no separators."""
     pairs = [(line, below) for line, below in pairwise([*lines, ""]) if line]
     full = [(line, below) for line, below in pairs if below and _is_full(line, below, width)]
     short = [(line, below) for line, below in pairs if not _is_full(line, below, width)]
