@@ -54,3 +54,9 @@ def test_an_example_is_matched_to_a_row_with_other_spaces(space):
     assert [row[span.start : span.end] for span in respaced(example, row).spans] == [f"oak{space}1", "1951"]
     Path("a.txt").write_text(f"{row}\nelm", encoding="utf-8")
     assert sample_texts(learning_job(open_source("a.txt", Reading()), [example]), seed=0) == ["elm"]
+
+
+def test_an_example_with_exactly_the_rows_text_wins():
+    examples = [parse_inline("[oak](item) 1"), parse_inline("oak [1](size) ")]
+    job = learning_job(open_source("five.txt", Reading()), examples)
+    assert [job.given_for(example.text) for example in examples] == job.examples == examples

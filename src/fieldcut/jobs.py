@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -32,12 +33,24 @@ class Job:
     source: Source
     filling: Filling = field(default_factory=Filling)
     marked: Mapping[int, Record] = field(default_factory=dict)  # Examples in the source itself, by row.
-    given: Mapping[str, Record] = field(default_factory=dict)  # Examples from elsewhere, by `text_key`.
+    given: Mapping[str, Record] = field(default_factory=dict)  # Examples from elsewhere, by their text.
 
     @property
     def examples(self) -> list[Record]:
         """One example for each text. The source's own version of a text is the one that counts."""
-        return list({**self.given, **{text_key(record.text): record for record in self.marked.values()}}.values())
+        own = {record.text: record for record in self.marked.values()}
+        by_key = {text_key(text): record for text, record in own.items()}
+        given = (by_key.get(text_key(text), record) for text, record in self.given.items())
+        return list({record.text: record for record in (*given, *own.values())}.values())
+
+    def given_for(self, text: str) -> Record | None:
+        """The example from elsewhere that has this text, or else one that differs from it only in its spaces."""
+        example = self.given.get(text) or self._given_by_key.get(text_key(text))
+        return example and respaced(example, text)
+
+    @cached_property
+    def _given_by_key(self) -> dict[str, Record]:
+        return {text_key(text): record for text, record in self.given.items()}
 
 
 def learning_job(
@@ -50,16 +63,14 @@ def learning_job(
 ) -> Job:
     """The job of learning from `source` and `examples`. Other `labels` may be known, from seeds."""
     source.keep()
-    given = {text_key(record.text): record for record in examples}
+    given = {record.text: record for record in examples}
     if not source.is_table:
         return Job(source, marked=source.marked(), given=given)
     known = dict.fromkeys([*(span.label for record in examples for span in record.spans), *labels])
     filling = find_filling(source, field_columns, known, types)
-    marked = typed_examples(filling, types, locale)
-    for row, record in marked.items():
-        if record.unknown and (other := given.get(text_key(record.text))):
-            marked[row] = _merged(record, respaced(other, record.text))
-    return Job(source, filling, marked, given)
+    job = Job(source, filling, given=given)
+    typed = typed_examples(filling, types, locale)
+    return replace(job, marked={row: _merged(record, job.given_for(record.text)) for row, record in typed.items()})
 
 
 def text_key(text: str) -> str:
@@ -77,8 +88,10 @@ def respaced(example: Record, text: str) -> Record:
     return replace(example, text=text, spans=spans)
 
 
-def _merged(record: Record, other: Record) -> Record:
+def _merged(record: Record, other: Record | None) -> Record:
     """`record`, with what `other`, an example of the same text, says of its unknown fields."""
+    if other is None:
+        return record
     added = [span for span in other.spans if span.label in record.unknown]
     added = [span for span in added if all(span.end <= own.start or own.end <= span.start for own in record.spans)]
     unknown = tuple(label for label in record.unknown if other.partial or label in other.unknown)

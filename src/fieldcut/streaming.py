@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from fieldcut.arrays import offsets_of, owners
 from fieldcut.errors import FieldcutWarning
 from fieldcut.formats.source import Result, Rows
-from fieldcut.jobs import Job, respaced, text_key
+from fieldcut.jobs import Job
 from fieldcut.models.model import Model
 from fieldcut.records import Cuts, Parsed, Record, Values
 from fieldcut.text.column import as_column
@@ -91,12 +91,12 @@ def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
     for row, text in enumerate(rows.texts[:] if job.marked or job.given else ()):
         if rows.first + row in job.marked:
             own[row] = job.marked[rows.first + row]
-        elif text and (example := job.given.get(text_key(text))):
-            own[row] = respaced(example, text)
+        elif text and (example := job.given_for(text)):
+            own[row] = example
     return own
 
 
-def _completed(example: Record, guess: Record) -> Record:
+def completed(example: Record, guess: Record) -> Record:
     """`example`, plus the guessed spans of its unknown fields that overlap none of its own."""
     spans = [replace(span, confidence=1.0) for span in example.spans]
     if not example.partial and not example.unknown:
@@ -113,7 +113,7 @@ def _with_examples(model: Model, parsed: Parsed, own: Mapping[int, Record]) -> P
     """`parsed`, with the rows `own` as they were labelled."""
     cuts, fields = parsed.cuts, {label: k for k, label in enumerate(parsed.labels)}
     assert cuts.span_confidence is not None and cuts.record_confidence is not None
-    records = {row: _completed(example, parsed[row]) for row, example in own.items()}
+    records = {row: completed(example, parsed[row]) for row, example in own.items()}
     added = [
         (row, span.start, span.end, fields[span.label], span.confidence)
         for row, record in records.items()
