@@ -1,9 +1,10 @@
 import os
 import time
 
+import numba
 import pytest
 
-from fieldcut.compiled.cache import STALE_SECONDS, cache_folder, fingerprint
+from fieldcut.compiled.cache import STALE_SECONDS, cache_folder, enable_cache, fingerprint
 
 SOURCES = {
     "compiled/__init__.py": "",
@@ -48,3 +49,41 @@ def test_a_new_version_removes_only_the_kernels_that_have_long_lain_unused(packa
 def test_there_is_no_cache_where_no_folder_can_be_made(package, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(package / "scan.py"))
     assert cache_folder(package) is None
+
+
+def double(number):
+    return 2 * number
+
+
+def is_compiled_afresh(folder):
+    dispatcher = numba.njit(double)
+    enable_cache(dispatcher, folder)
+    assert dispatcher(21) == 42
+    return not dispatcher.stats.cache_hits
+
+
+def with_damaged_code(data):
+    return data.replace(b"\x7fELF", b"\0\0\0\0") if b"\x7fELF" in data else data[::-1]
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[: len(data) // 2], with_damaged_code])
+def test_a_damaged_cache_costs_one_compile(tmp_path, suffix, damage):
+    assert is_compiled_afresh(tmp_path)
+    [file] = tmp_path.rglob(f"*.{suffix}")
+    file.write_bytes(damage(file.read_bytes()))
+    assert is_compiled_afresh(tmp_path) and not is_compiled_afresh(tmp_path)
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_cache_file_that_cannot_be_written_costs_a_compile(tmp_path, suffix):
+    is_compiled_afresh(tmp_path)
+    [file] = tmp_path.rglob(f"*.{suffix}")
+    file.unlink()
+    file.mkdir()  # Unlike permissions, this stops root too.
+    assert is_compiled_afresh(tmp_path)
+
+
+def test_no_other_folder_stands_in_for_one_that_cannot_be_written(tmp_path):
+    (tmp_path / "file").touch()
+    assert is_compiled_afresh(tmp_path / "file") and is_compiled_afresh(tmp_path / "file")

@@ -1,13 +1,12 @@
 """The `kernel` decorator: Numba, without the GIL, cached in the user's own folder."""
 
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
-from fieldcut.compiled.cache import cache_folder
+from fieldcut.compiled.cache import cache_folder, enable_cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,18 +20,14 @@ _OPTIONS = {
     "no_rewrites": True,
 }
 _CACHE = cache_folder(Path(__file__).parents[1])
-_CONFIG_LOCK = threading.Lock()
 
 
 def kernel(function: F) -> F:
     """Compile `function` on its first call, or load it from the cache. It does not check bounds."""
-    # Numba reads its cache folder from a global as it decorates; other libraries' kernels must not see ours.
-    with _CONFIG_LOCK:
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE or "")
-        try:
-            return cast(F, numba.njit(cache=_CACHE is not None, **_OPTIONS)(function))
-        finally:
-            numba.config.CACHE_DIR = theirs
+    compiled = numba.njit(**_OPTIONS)(function)
+    if _CACHE is not None:
+        enable_cache(compiled, _CACHE)
+    return cast(F, compiled)
 
 
 def step(function: F) -> F:

@@ -1,19 +1,40 @@
-"""Where compiled kernels are kept between runs."""
+"""Keeping compiled kernels between runs. A cache that is damaged or cannot be written costs only a compile."""
 
 import hashlib
 import os
+import pickle
 import re
 import shutil
+import threading
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+import numba
 import platformdirs
+from numba.core import caching, serialize
 
 # How long a folder may lie unused before it goes. Longer spares an idle install a compile; shorter saves a few MB.
 STALE_SECONDS = 30 * 24 * 3600
 
 _IMPORT = re.compile(rb"^from fieldcut\.([\w.]+) import", re.MULTILINE)
+_CONFIG_LOCK = threading.Lock()
+
+
+def enable_cache(dispatcher: Any, folder: Path) -> None:
+    """Keep the compiled forms of a Numba function in `folder`, if they can be written there."""
+    # Numba reads its cache folder from a global; other libraries' kernels must not see ours.
+    with _CONFIG_LOCK:
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            with suppress(OSError, RuntimeError):  # Numba raises the second when it has nowhere to write.
+                cache = _Cache(dispatcher.py_func)
+                cache._cache_file = _CheckedFiles(cache._cache_file)
+                dispatcher._cache = cache
+        finally:
+            numba.config.CACHE_DIR = theirs
 
 
 def cache_folder(package: Path) -> Path | None:
@@ -55,3 +76,39 @@ def _remove_stale(root: Path) -> None:
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > STALE_SECONDS:
                 shutil.rmtree(folder)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, without its fallback folders, where a kernel would outlive a change to its callees."""
+
+    class _impl_class(caching.CompileResultCacheImpl):  # type: ignore[misc]
+        _locator_classes = caching.CompileResultCacheImpl._locator_classes[:1]
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+class _CheckedFiles:
+    """The cache files of one kernel. Each entry has a checksum, since damaged machine code would crash the process."""
+
+    def __init__(self, files: Any) -> None:
+        self._files = files
+        self.flush = files.flush
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):  # Unpickling damaged bytes can raise anything.
+            checksum, entry = self._files.load(key)
+            if zlib.crc32(entry) == checksum:
+                saved_key, data = pickle.loads(entry)
+                return data if saved_key == key else None  # After a failed save, the index may name another's file.
+        return None
+
+    def save(self, key: Any, data: Any) -> None:
+        entry = serialize.dumps((key, data))
+        checked = zlib.crc32(entry), entry
+        try:
+            self._files.save(key, checked)
+        except Exception:  # The index is damaged, so start a new one.
+            self.flush()
+            self._files.save(key, checked)
