@@ -35,3 +35,10 @@ def test_a_persons_own_rows_get_values_too(run, files, stock):
 def test_a_type_for_a_missing_field_is_refused(run, model):
     refused = run("parse stock.fieldcut stock.txt --type rent=money")
     assert refused.code and "no field 'rent'" in refused.err
+
+
+def test_an_unknown_type_is_refused_before_any_cell_is_read_as_one(run, save):
+    save("t.csv", [["text", "date"], ["SHELL 0207", "207"], ["TESCO 0308", ""], ["ALDI 0409", ""]])
+    for line in ("cut t.csv", "evaluate t.csv --folds 2"):
+        result = run(f"{line} --type date=colour")
+        assert result.code == 1 and "'colour'. Use money, number, year" in result.err

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import fieldcut
 from fieldcut.cli import options
 from fieldcut.cli.terminal import progress_bar, say
+from fieldcut.cli.values import checked_types
 from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.files import fitted, open_source, read_examples
 from fieldcut.formats.header import folded, listed
@@ -32,7 +33,7 @@ def gather(args: Namespace, output: str | None = None) -> Material:
         raise FieldcutError("Standard input can stand for only one file. Name the others.")
     columns = args.field_columns
     seeds = None if args.seeds is None else read_seeds(args.seeds)
-    types, locale = dict(args.type), args.locale
+    types, locale = checked_types(args), args.locale
     examples = [
         example
         for path in args.examples

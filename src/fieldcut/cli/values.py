@@ -33,6 +33,15 @@ def type_options(args: Namespace) -> dict[str, Any]:
     return {"types": dict(args.type), "one": args.one, "locale": args.locale}
 
 
+def checked_types(args: Namespace) -> dict[str, str]:
+    """The type of each field. An unknown type or locale is refused here, since reading examples relies on both."""
+    from fieldcut.values.schema import Schema
+
+    types = dict(args.type)
+    Schema().amended(list(types), types, None, args.locale)
+    return types
+
+
 def names(text: str) -> list[str]:
     """Names that are parted by commas."""
     return [name.strip() for name in text.split(",") if name.strip()]
