@@ -74,7 +74,7 @@ def test_stopping_half_way_keeps_the_old_output(model, stop):
         process.stdin.write(ROW * 40_000)  # More than a pipe holds, so this returns once the command is at work.
         process.stdin.flush()
         process.send_signal(stop)
-        assert process.wait(30) != 0 and process.stderr.read() == b""
+        assert process.wait(30) == (-stop if stop == signal.SIGKILL else 128 + stop) and process.stderr.read() == b""
     assert Path("out.jsonl").read_text() == "old"
     assert set(Path().iterdir()) == before or (stop == signal.SIGKILL and sys.platform != "linux")
 
@@ -110,3 +110,19 @@ def test_a_full_disk_keeps_the_old_output(run, model, name):
 def test_compiling_is_announced_once():
     _, err = in_frame("    import numba; numba.njit(lambda: 1)(), numba.njit(lambda: 2)()").communicate()
     assert err.count(b"Compiling") == 1
+
+
+@pytest.mark.parametrize(
+    ("closed", "line", "code", "message"),
+    [
+        (1, "parse stock.fieldcut stock.txt", 1, b"error: Standard output is closed"),
+        (1, "evaluate stock.fieldcut five.txt", 1, b"error: Standard output is closed"),
+        (1, "convert five.txt -o five.jsonl", 0, b"Converted 5 records."),
+        (0, "convert - -o five.jsonl", 1, b"error: Standard input is closed"),
+        (2, "convert five.txt -o five.jsonl", 0, b""),
+    ],
+)
+def test_a_closed_standard_stream_matters_only_if_it_is_needed(model, closed, line, code, message):
+    process = start(line, preexec_fn=lambda: os.close(closed))
+    out, err = process.communicate()
+    assert (process.returncode, out) == (code, b"") and err.startswith(message) and err.count(b"\n") <= 1

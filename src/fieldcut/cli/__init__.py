@@ -46,17 +46,30 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     if argv is None:  # The process is ours.
+        _fill_closed_streams()
         if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote text that the locale cannot spell.
             sys.stdout.reconfigure(errors="backslashreplace")
         gc.set_threshold(COLLECT_AFTER)
         atexit.register(gc.freeze)  # Or Python would search all of Numba's objects for cycles as it exits.
     try:
-        return _run(_arguments(list(sys.argv[1:] if argv is None else argv)))
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+        try:
+            return _run(_arguments(list(sys.argv[1:] if argv is None else argv)))
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except KeyboardInterrupt as stop:
+        return getattr(stop, "exit_code", _INTERRUPTED)
     except BrokenPipeError:
         _abandon_output()
         return _PIPE_CLOSED
+    except FieldcutError as error:
+        return _fail(str(error))
+    except OSError as error:
+        if error.filename is None:
+            _abandon_output()
+        return _fail(f"{error.filename or 'input or output failed'}: {error.strerror or error}.")
+    except MemoryError:
+        return _fail("out of memory. Close other programs, or split the input.")
 
 
 def _arguments(words: list[str]) -> argparse.Namespace:
@@ -82,26 +95,29 @@ def _run(args: argparse.Namespace) -> int:
     from fieldcut.cli import terminal
     from fieldcut.cli.stopping import stopping_promptly
 
-    try:
-        with stopping_promptly(), warnings.catch_warnings(), terminal.compile_notice():
-            warnings.simplefilter("default", FieldcutWarning)
-            warnings.showwarning = lambda message, *_, **__: terminal.say(f"warning: {message}")
-            code: int | None = args.run(args)
-            sys.stdout.flush()
-            return code or 0
-    except FieldcutError as error:
-        terminal.say(f"error: {error}")
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        terminal.say(f"error: {error.filename or 'input or output failed'}: {error.strerror or error}.")
-        if error.filename is None:
-            _abandon_output()
-    except MemoryError:
-        terminal.say("error: out of memory. Close other programs, or split the input.")
+    with stopping_promptly(), warnings.catch_warnings(), terminal.compile_notice():
+        warnings.simplefilter("default", FieldcutWarning)
+        warnings.showwarning = lambda message, *_, **__: terminal.say(f"warning: {message}")
+        return args.run(args) or 0
+
+
+def _fail(message: str) -> int:
+    from fieldcut.cli.terminal import say
+
+    say(f"error: {message}")
     return 1
+
+
+def _fill_closed_streams() -> None:
+    """Give each closed standard stream's descriptor to the null device, or the next file opened would take it."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if stream is None:
+            os.open(os.devnull, os.O_RDWR)
+    if sys.stderr is None:  # `print` would send messages to standard output instead.
+        sys.stderr = os.fdopen(2, "w", errors="backslashreplace")
 
 
 def _abandon_output() -> None:
     """Python flushes standard output as it exits, and would complain a second time."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fieldcut.atomic import protecting
 from fieldcut.cli import options
 
 EXAMPLE = """Mark the fields of five rows in five.txt, as [A. Okafor](author), [Tides](title), [1998](date). Then:
@@ -19,8 +20,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from fieldcut.cli.material import gather, learn_from
-    from fieldcut.cli.output import check_outputs, parse_into
+    from fieldcut.cli.output import check_old_output, check_outputs, parse_into
 
-    check_outputs(args, [*args.examples, args.seeds])
-    material = gather(args, args.output)
-    parse_into(args, learn_from(args, material), material.job)
+    with protecting(args.output, args.review):
+        check_outputs(args, [*args.examples, args.seeds])
+        material = gather(args, args.output)
+        check_old_output(args, material.job)
+        parse_into(args, learn_from(args, material), material.job)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from fieldcut.cli import options
 from fieldcut.cli.methods import method_options
 from fieldcut.cli.terminal import progress_bar
-from fieldcut.cli.values import type_options
+from fieldcut.cli.values import checked_types, type_options
 from fieldcut.display import harmless
 from fieldcut.errors import FieldcutError, counted
 
@@ -44,6 +44,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from fieldcut.formats.opening import check_output
+
+    check_output("-")
     if args.gold is None:
         args.model, args.gold = None, args.model
     _check_mode(args)
@@ -80,7 +83,7 @@ def _cross_validated(args: Namespace) -> Evaluation:
     from fieldcut.formats.files import read_texts
     from fieldcut.formats.seeds import read_seeds
 
-    gold, *others = (_labelled(path, args, dict(args.type), args.locale) for path in [args.gold, *args.examples])
+    gold, *others = (_labelled(path, args, checked_types(args), args.locale) for path in [args.gold, *args.examples])
     with progress_bar() as progress:
         return cross_validate(
             gold,

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 import fieldcut
-from fieldcut.atomic import replacing
+from fieldcut.atomic import check_writable, protecting, replacing
 from fieldcut.cli.terminal import say
 from fieldcut.errors import FieldcutError
 
@@ -35,6 +35,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from fieldcut.cli.overwriting import check_model_name
+    from fieldcut.formats.corrections import check_keeps_corrections
+    from fieldcut.formats.opening import check_output
 
     is_page = args.output is not None and Path(args.output).suffix.lower() in (".html", ".htm")
     pages = [page for page in (args.html, is_page and args.output) if page]
@@ -48,17 +50,22 @@ def run(args: Namespace) -> None:
         check_model_name(target)
     if len(names) < len(set(args.rename)):
         raise FieldcutError("--rename gives one field two names. Give each field one.")
-    given = fieldcut.load(args.model)
-    model = given.rename(names)
-    if len(set(model.labels)) < len(set(given.labels)) and (is_page or args.output is None):
-        raise FieldcutError(f"{args.model}: merging fields cannot be undone. Say where the new model goes with -o.")
-    report = fieldcut.inspect(model)
-    for page in pages:
-        with replacing(page) as file:
-            file.write(report.to_html(Path(target).name).encode())
-    if names:
-        model.save(target)
-        say(f"Saved the model as {target}.")
+    check_output("-")
+    for path in [*pages, target] if names else pages:
+        check_writable(path)
+        check_keeps_corrections(path)
+    with protecting(target, *pages):
+        given = fieldcut.load(args.model)
+        model = given.rename(names)
+        if len(set(model.labels)) < len(set(given.labels)) and (is_page or args.output is None):
+            raise FieldcutError(f"{args.model}: merging fields cannot be undone. Say where the new model goes with -o.")
+        report = fieldcut.inspect(model)
+        for page in pages:
+            with replacing(page) as file:
+                file.write(report.to_html(Path(target).name).encode())
+        if names:
+            model.save(target)
+            say(f"Saved the model as {target}.")
     print(report)
 
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fieldcut.atomic import protecting
 from fieldcut.cli import options
 from fieldcut.cli.terminal import say
 
@@ -18,8 +19,9 @@ def run(args: Namespace) -> None:
     from fieldcut.cli.material import gather, learn_from
     from fieldcut.cli.overwriting import check_model_name, check_target
 
-    check_target(args.output, [args.texts, *args.examples, args.seeds])
-    check_model_name(args.output)
-    model = learn_from(args, gather(args))
-    model.save("/dev/stdout" if args.output == "-" else args.output)
+    with protecting(args.output):
+        check_target(args.output, [args.texts, *args.examples, args.seeds])
+        check_model_name(args.output)
+        model = learn_from(args, gather(args))
+        model.save("/dev/stdout" if args.output == "-" else args.output)
     say(f"Saved {args.output}, with the fields {', '.join(dict.fromkeys(model.labels))}.")

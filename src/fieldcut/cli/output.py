@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from fieldcut.cli.overwriting import check_holds_no_examples, check_keeps_corrections, check_target
+from fieldcut.cli.overwriting import check_holds_no_examples, check_target
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.display import painted
 from fieldcut.errors import counted
+from fieldcut.formats.corrections import check_keeps_corrections
 from fieldcut.formats.files import READERS, output_suffix, write_parsed, write_results
-from fieldcut.formats.opening import write_text
+from fieldcut.formats.opening import same_file, write_text
 from fieldcut.formats.source import Changes, Result
 from fieldcut.jobs import Job
 from fieldcut.learning.data import quiet
@@ -31,20 +32,25 @@ _ACCEPTING = {
 def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
     """Refuse outputs that cannot be written or would replace `inputs`. A table or JSON Lines may replace itself."""
     inputs = list(inputs)
-    if args.output is not None:
-        suffix = output_suffix(args.output)
-        keeps_all = suffix != ".txt" and suffix == Path(args.texts).suffix.lower()
-        check_target(args.output, [*inputs, None if keeps_all else args.texts])
+    output = "-" if args.output is None else args.output
+    suffix = output_suffix(output)
+    keeps_all = suffix != ".txt" and suffix == Path(args.texts).suffix.lower()
+    check_target(output, [*inputs, None if keeps_all else args.texts])
     if args.review is not None:
         output_suffix(args.review)
         check_target(args.review, [*inputs, args.texts, args.output])
         check_holds_no_examples(args.review)
 
 
+def check_old_output(args: Namespace, job: Job) -> None:
+    """Refuse to replace an earlier output that has corrections which `job` knows nothing of."""
+    if args.output is not None and not same_file(args.output, args.texts):
+        check_keeps_corrections(args.output, job)
+
+
 def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed], None] | None = None) -> None:
     """Parse `job` into the outputs that `args` name. `watch` sees each chunk."""
     output, tally, changes = args.output or "-", Tally(), Changes()
-    check_keeps_corrections(output, job)
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fieldcut.atomic import protecting
 from fieldcut.cli import options
 from fieldcut.cli.report import add_report, report, start_watch
 from fieldcut.cli.values import add_types, type_options
@@ -19,17 +20,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from fieldcut.cli.output import check_outputs, parse_into
+    from fieldcut.cli.output import check_old_output, check_outputs, parse_into
     from fieldcut.formats.files import fitted, open_source
     from fieldcut.formats.opening import same_file
     from fieldcut.jobs import parsing_job
     from fieldcut.loading import load
 
-    check_outputs(args, [args.model])
-    model = load(args.model).typed(**type_options(args))
-    locale = model.schema.locale if model.schema else None
-    watch = start_watch(args, model)
-    source = fitted(open_source(args.texts, options.reading(args)), args.output or "-")
-    job = parsing_job(source, model.labels, model.types, locale, same_file(args.texts, args.output or "-"))
-    parse_into(args, model, job, watch.add if watch else None)
-    return report(args, watch.report()) if watch else 0
+    with protecting(args.output, args.review, args.report):
+        check_outputs(args, [args.model])
+        model = load(args.model).typed(**type_options(args))
+        locale = model.schema.locale if model.schema else None
+        watch = start_watch(args, model)
+        source = fitted(open_source(args.texts, options.reading(args)), args.output or "-")
+        job = parsing_job(source, model.labels, model.types, locale, same_file(args.texts, args.output or "-"))
+        check_old_output(args, job)
+        parse_into(args, model, job, watch.add if watch else None)
+        return report(args, watch.report()) if watch else 0

@@ -33,11 +33,13 @@ def start_watch(args: Namespace, model: Model) -> DriftWatch | None:
         return None
     from fieldcut.cli.overwriting import check_target
     from fieldcut.drifting import DriftWatch
+    from fieldcut.formats.corrections import check_keeps_corrections
 
     if args.report == (args.output or "-") == "-":
         raise FieldcutError("Standard output cannot take both the fields and the report. Name a file for one.")
     if args.report is not None:
         check_target(args.report, [args.model, args.texts, args.output, args.review])
+        check_keeps_corrections(args.report)
     return DriftWatch(model)
 
 

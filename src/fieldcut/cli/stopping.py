@@ -16,21 +16,29 @@ GRACE_SECONDS = 0.7
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 
 
+class Stopped(KeyboardInterrupt):
+    """A signal has asked the command to stop."""
+
+    def __init__(self, number: int) -> None:
+        self.exit_code = 128 + number  # As a shell reports a program that the signal ended.
+
+
 @contextmanager
 def stopping_promptly() -> Iterator[None]:
-    """Ctrl-C or a polite kill raises KeyboardInterrupt. If the block outlasts that, the process ends."""
+    """SIGINT or SIGTERM raises `Stopped`. If the block is still running a moment later, the process ends."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    asked, finished = threading.Event(), threading.Event()
+    received: list[int] = []
+    finished = threading.Event()
     bell, ear = socket.socketpair()
     bell.setblocking(False)
     threading.Thread(target=_watch, args=(ear, finished), daemon=True).start()
 
-    def stop(*_: object) -> None:
-        asked.set()
+    def stop(number: int, _: object) -> None:
+        received.append(number)
         sys.unraisablehook = lambda _: None  # The compiler's callbacks would print the interrupt and carry on.
-        raise KeyboardInterrupt
+        raise Stopped(number)
 
     heeded = [number for number in _STOPS if signal.getsignal(number) != signal.SIG_IGN]
     handlers = {number: signal.signal(number, stop) for number in heeded}
@@ -38,8 +46,8 @@ def stopping_promptly() -> Iterator[None]:
     try:
         yield
     except Exception:
-        if asked.is_set():  # Some libraries turn an interrupt into an error of their own.
-            raise KeyboardInterrupt from None
+        if received:  # Some libraries turn an interrupt into an error of their own.
+            raise Stopped(received[0]) from None
         raise
     finally:
         finished.set()
@@ -55,4 +63,4 @@ def _watch(ear: socket.socket, finished: threading.Event) -> None:
         while heard := ear.recv(1):
             if heard[0] in _STOPS and not finished.wait(GRACE_SECONDS):
                 discard_drafts()
-                os._exit(128 + heard[0])
+                os._exit(Stopped(heard[0]).exit_code)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fieldcut.atomic import protecting
 from fieldcut.cli import options
 from fieldcut.cli.terminal import say
 
@@ -25,17 +26,18 @@ def run(args: Namespace) -> None:
     from fieldcut.formats.files import TABLES, output_suffix, write_unmarked
 
     suffix = output_suffix(args.output, ".txt")
-    check_target(args.output, [args.texts, *args.examples, args.seeds])
-    check_holds_no_examples(args.output)
-    material = gather(args)
-    if not material.texts:
-        raise fieldcut.FieldcutError(f"{material.job.source.name}: every row is blank or labelled already.")
-    examples = material.job.examples
-    model = learn_from(args, material) if examples or material.seeds or args.fields else None
-    rows = fieldcut.suggest(
-        material.texts, args.n, examples=examples, model=model, encoder=args.encoder, seed=args.seed
-    )
-    write_unmarked([material.texts[row] for row in rows], args.output, model.labels if model else ())
+    with protecting(args.output):
+        check_target(args.output, [args.texts, *args.examples, args.seeds])
+        check_holds_no_examples(args.output)
+        material = gather(args)
+        if not material.texts:
+            raise fieldcut.FieldcutError(f"{material.job.source.name}: every row is blank or labelled already.")
+        examples = material.job.examples
+        model = learn_from(args, material) if examples or material.seeds or args.fields else None
+        rows = fieldcut.suggest(
+            material.texts, args.n, examples=examples, model=model, encoder=args.encoder, seed=args.seed
+        )
+        write_unmarked([material.texts[row] for row in rows], args.output, model.labels if model else ())
     how = {".txt": "Mark each field as [text](name)"}.get(suffix, 'Give each record its "spans"')
     if suffix in TABLES:
         how = "Copy each field into a column that has its name"

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fieldcut.atomic import protecting
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.files import READERS, TABLES, WRITERS, open_source, output_suffix, read_examples, write_examples
 from fieldcut.formats.jsonl import write_jsonl_examples
 from fieldcut.formats.labels import conll, doccano, label_studio, prodigy, tags
-from fieldcut.formats.opening import PathLike, same_file, write_text, writing
+from fieldcut.formats.opening import PathLike, check_output, same_file, write_text, writing
 from fieldcut.formats.source import Reading
 from fieldcut.records import Record, checked
 
@@ -46,19 +47,23 @@ def convert(
     tool = _tool(target, to)
     if same_file(source, target):
         raise FieldcutError(f"{target}: that is the input too, and another format may hold less. Write to a new file.")
-    rows = _read(source, Reading(column, encoding=encoding))
-    if not (tool and tool.predictions):
-        _warn(sum(map(_is_guess, rows)), "predictions lose their fields, which would pass for examples")
-        rows = [row.text if isinstance(row, Record) and _is_guess(row) else row for row in rows]
-    if tool and not tool.unlabelled:
-        _warn(sum(isinstance(row, str) for row in rows), "unlabelled rows are left out, which would read as fieldless")
-        rows = [row for row in rows if isinstance(row, Record)]
-    if not rows:
-        raise FieldcutError(f"{source}: it has no examples to convert. Label some rows first.")
-    if tool:
-        _write_for_tool(rows, target, tool, source)
-    else:
-        _write_our_own(rows, target)
+    check_output(target)
+    with protecting(target):
+        rows = _read(source, Reading(column, encoding=encoding))
+        if not (tool and tool.predictions):
+            _warn(sum(map(_is_guess, rows)), "predictions lose their fields, which would pass for examples")
+            rows = [row.text if isinstance(row, Record) and _is_guess(row) else row for row in rows]
+        if tool and not tool.unlabelled:
+            _warn(
+                sum(isinstance(row, str) for row in rows), "unlabelled rows are left out, which would read as fieldless"
+            )
+            rows = [row for row in rows if isinstance(row, Record)]
+        if not rows:
+            raise FieldcutError(f"{source}: it has no examples to convert. Label some rows first.")
+        if tool:
+            _write_for_tool(rows, target, tool, source)
+        else:
+            _write_our_own(rows, target)
     return len(rows)
 
 

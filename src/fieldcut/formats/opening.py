@@ -18,10 +18,9 @@ from typing import IO, Any, BinaryIO, cast
 import webencodings
 
 from fieldcut import limits
-from fieldcut.atomic import replacing
+from fieldcut.atomic import PathLike as PathLike
+from fieldcut.atomic import check_writable, replacing
 from fieldcut.errors import FieldcutError
-
-PathLike = str | os.PathLike[str]
 
 _BLOCK = 1 << 16
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -40,6 +39,8 @@ class Input:
         piped = os.fspath(path) == "-"
         self.name = "standard input" if piped else os.fspath(path)
         self.suffix = Path(path).suffix.lower()
+        if piped and sys.stdin is None:
+            raise FieldcutError("Standard input is closed. Name a file in place of -.")
         try:
             self._file = cast(io.BufferedReader, sys.stdin.buffer if piped else Path(path).open("rb"))  # noqa: SIM115
         except OSError as error:
@@ -119,10 +120,19 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     return "".join(Input(path, encoding).lines())
 
 
+def check_output(path: PathLike) -> None:
+    """Refuse an output that `writing` could not write."""
+    if os.fspath(path) != "-":
+        check_writable(path)
+    elif sys.stdout is None:
+        raise FieldcutError("Standard output is closed, so the result has nowhere to go. Send it to a file.")
+
+
 @contextmanager
 def writing(path: PathLike) -> Iterator[BinaryIO]:
     """Standard output for `-`, or else a file that is written all at once or not at all."""
     if os.fspath(path) == "-":
+        check_output(path)
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -141,4 +151,4 @@ def same_file(first: PathLike, second: PathLike) -> bool:
     if "-" in (os.fspath(first), os.fspath(second)):
         return False
     one, other = Path(first), Path(second)
-    return one.is_file() and one.samefile(other) if other.exists() else one.resolve() == other.resolve()
+    return one.is_file() and one.samefile(other) if other.exists() else os.path.realpath(one) == os.path.realpath(other)
