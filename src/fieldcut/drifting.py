@@ -107,7 +107,7 @@ class DriftWatch:
         rows = self._sample(filled, int(lengths.sum()))
         texts = [parsed.texts[row] or "" for row in rows.tolist()]
         self._different.update(map(hash, texts[: EVIDENCE[1] - len(self._different)]))
-        words = Words.of(Batch.of(texts))
+        words = Words.of(Batch.of(texts), self._summary.tokeniser)
         unseen = words.share(~np.isin(words.hashes, self._summary.familiar), len(rows))
         holds, confidence = fields_held(parsed.cuts, len(self._labels))[rows], parsed.cuts.record_confidence
         weight = len(filled) / len(rows)

@@ -9,7 +9,7 @@ import fieldcut
 def test_inspect_shows_each_fields_words_and_successor(run, model):
     lines = {line.split()[0]: line.split() for line in run("inspect stock.fieldcut").out.splitlines()}
     assert lines["town"][2:5] == ["100%", "year", "100%"]
-    assert "Leeds" in lines["town"] and "Leeds" not in lines["item"]
+    assert "Truro" in lines["town"] and "Truro" not in lines["item"]
 
 
 def test_a_rename_may_be_in_place_and_a_merge_goes_where_it_is_told(run, model):

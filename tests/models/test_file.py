@@ -31,7 +31,7 @@ def contents(model, path):
 def forge(header, arrays, path):
     """Write a file whose checksum is right, so that loading reaches the checks behind it."""
     arrays = {name: np.array(array, order="C") for name, array in arrays.items()}
-    metadata = {"fieldcut": json.dumps({**header, "checksum": _checksum(arrays)})}
+    metadata = {"fieldcut": json.dumps({**header, "checksum": _checksum(header, arrays)})}
     path.write_bytes(safetensors.numpy.save(arrays, metadata=metadata))
 
 
@@ -71,6 +71,14 @@ def test_one_flipped_bit_is_noticed(stock_models, path):
     data = bytearray(path.read_bytes())
     data[-100] ^= 1
     path.write_bytes(data)
+    with pytest.raises(FieldcutError, match="checksum"):
+        fieldcut.load(path)
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"town", b"tawn"), (b'version\\": 2', b'version\\": 1')])
+def test_a_change_to_the_header_is_noticed(stock_models, path, old, new):
+    stock_models["fields"].save(path)
+    path.write_bytes(path.read_bytes().replace(old, new))
     with pytest.raises(FieldcutError, match="checksum"):
         fieldcut.load(path)
 

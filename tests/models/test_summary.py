@@ -27,7 +27,12 @@ def test_the_summary_counts_what_the_model_cuts():
         np.add.at(follows, ([2, *fields], [*fields, 2]), 1)
     assert model.summary.sizes[:2].tolist() == words.tolist()
     assert model.summary.follows.tolist() == follows.tolist()
-    assert [set(words) for words in model.summary.typical] == [{"red", "old", "bike", "lamp"}, {"Leeds", "York"}]
+
+
+def test_a_word_is_spelled_out_only_if_ten_different_rows_have_it():
+    rows = [f"{colour} lamp {i}; Leeds" for i, colour in enumerate(["red"] * 10 + ["old"] * 9)]
+    model = fieldcut.learn(rows, examples=EXAMPLES)
+    assert [set(words) for words in model.summary.typical] == [{"red", "lamp"}, {"Leeds"}]
 
 
 @pytest.mark.parametrize("options", [{}, {"augment": 30}])

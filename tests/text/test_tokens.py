@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fieldcut.text.attributes import FIRST, NEW_LINE, SPACED, TOUCHING, WIDE
 from fieldcut.text.batch import Batch
-from fieldcut.text.tokens import FIRST, NEW_LINE, SPACED, SPLIT, TOUCHING, WIDE, tokenise
+from fieldcut.text.tokens import SPLIT, tokenise
 
 
 def pieces(text):
@@ -20,9 +21,11 @@ def pieces(text):
         ("400g", "400 g"),
         ("DryerCall: NASA", "Dryer Call : NASA"),
         ("1\u202f250\0x", "1 250 x"),
-        ("東京タワーへ行く", "東 京 タワー へ 行 く"),
+        ("東京タワーへ行く", "東 京 タ ワ ー へ 行 く"),
         ("cafe\u0301s नमस्ते", "cafe\u0301s नमस्ते"),
         ("👩🏽\u200d🚀£40", "👩🏽\u200d🚀 £ 40"),
+        ("🇯🇵🇫🇷x", "🇯🇵 🇫🇷 x"),
+        ("ﾄﾞｱ น้ำ ក្ក", "ﾄﾞ ｱ น้ำ ក្ក"),
     ],
 )
 def test_a_cut_is_possible_wherever_a_field_may_end(text, expected):
@@ -39,9 +42,13 @@ def test_tokens_are_ordered_and_cover_every_letter_and_digit(texts):
         assert not any(text[i].isspace() for i in covered)
 
 
+def test_the_first_tokeniser_is_kept_for_the_models_that_name_it():
+    assert tokenise(Batch.of(["タワー🇯🇵"]), 1).ends.tolist() == [3, 4, 5]
+
+
 def test_case_width_and_the_script_of_digits_do_not_change_a_word():
-    words = tokenise(Batch.of(["Éte ÉTE éｔｅ 42 ٤٢ 24"])).words.tolist()
-    assert words[0] == words[1] == words[2] != words[3] == words[4] != words[5]
+    words = tokenise(Batch.of(["Éte ÉTE éｔｅ 42; ٤٢; 24"])).words.tolist()
+    assert words[0] == words[1] == words[2] != words[3] == words[5] != words[7]
 
 
 def test_spacing_tells_what_came_before():

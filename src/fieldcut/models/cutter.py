@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
+from fieldcut.text.tokens import TOKENISER
 
 # Each kind of cutter. Only the one that a file names is imported.
 _CUTTERS = {
@@ -36,6 +37,13 @@ class Stored:
         if array.dtype != dtype or not fits or not np.isfinite(array).all():
             raise ValueError(f"{name!r} has the wrong type, shape or values")
         return np.require(array, requirements=("C", "A", "W"))
+
+    def tokeniser(self) -> int:
+        """The version of the tokeniser that the data's hashes come from, or a ValueError."""
+        version = self.settings["tokeniser"]
+        if type(version) is not int or not 1 <= version <= TOKENISER:
+            raise ValueError("its tokeniser is unknown")
+        return version
 
 
 class Cutter(Protocol):

@@ -21,6 +21,7 @@ from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import TABLE
 from fieldcut.text.index import Index
+from fieldcut.text.tokens import TOKENISER
 
 _FAINT = 0.02  # A feature whose every weight is below this is dropped: a smaller model, with more of it in cache.
 _LARGEST = 1e5  # No learned number comes near this, and sums of larger ones could overflow.
@@ -38,6 +39,7 @@ class FieldCutter:
     edge_keys: Hashes
     edge_weights: Floats
     calibration: Calibration
+    tokeniser: int = TOKENISER
 
     @staticmethod
     def of(weights: Weights, keys: Hashes, rows: Ints, edge_keys: Hashes, edge_weights: Floats) -> FieldCutter:
@@ -72,8 +74,8 @@ class FieldCutter:
         """All that `restored` needs."""
         arrays = self.__getstate__()
         arrays |= {f"calibration_{name}": part for name, part in arrays.pop("calibration")._asdict().items()}
-        arrays["habit_keys"], arrays["habit_votes"] = arrays.pop("edge_keys"), arrays.pop("edge_weights")
-        return Stored(arrays, {})
+        settings = {"tokeniser": arrays.pop("tokeniser")}
+        return Stored(arrays, settings)
 
     @classmethod
     def restored(cls, stored: Stored, fields: int) -> FieldCutter:
@@ -85,7 +87,7 @@ class FieldCutter:
                 raise ValueError(f"{name!r} is out of range")
             return array
 
-        keys, edge_keys = stored.array("keys", np.int64, (None,)), stored.array("habit_keys", np.int64, (None,))
+        keys, edge_keys = stored.array("keys", np.int64, (None,)), stored.array("edge_keys", np.int64, (None,))
         if not (keys.all() and edge_keys.all()):
             raise ValueError("a feature's key is zero")
         sizes = Calibration._fields, (EVIDENCE, fields, EVIDENCE)
@@ -94,8 +96,9 @@ class FieldCutter:
             stored.array("weights", np.float16, (len(keys), 3, fields + 1)),
             numbers("transitions", fields + 1, fields + 1),
             edge_keys,
-            numbers("habit_votes", len(edge_keys)),
+            numbers("edge_weights", len(edge_keys)),
             Calibration(*(numbers(f"calibration_{name}", size) for name, size in zip(*sizes, strict=True))),
+            stored.tokeniser(),
         )
 
     @cached_property
@@ -109,7 +112,7 @@ class FieldCutter:
         edges, rows = Index.of(self.edge_keys)
         votes = np.zeros(len(self.edge_keys) + 1, np.float32)
         votes[rows] = self.edge_weights
-        return TABLE, *index, weights, transitions, links_of(transitions), edges.keys, votes[edges.rows]
+        return TABLE, self.tokeniser, *index, weights, transitions, links_of(transitions), edges.keys, votes[edges.rows]
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> Floats:

@@ -9,11 +9,12 @@ from fieldcut.lattice.linear import sum_rows
 from fieldcut.lattice.scores import GAP
 from fieldcut.lattice.viterbi import path_score, viterbi
 from fieldcut.models.calibration import CONSTANT, EVIDENCE, LOG_ODDS, OOV
+from fieldcut.text.attributes import ATTRIBUTES, END, KIND, START
 from fieldcut.text.characters import DIGIT, PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
 from fieldcut.text.features import CONTEXTS, FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, describe, fill_context
 from fieldcut.text.index import slot_of
-from fieldcut.text.tokens import ATTRIBUTES, END, KIND, START, scan
+from fieldcut.text.tokens import scan
 
 STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
 _USUAL_TOKENS = 256  # The large work arrays start with room for so many, and grow.
@@ -27,6 +28,7 @@ def cut_batch(
     edges: Offsets,
     weigh: bool,
     table: Ints,
+    tokeniser: int,
     keys: Hashes,
     rows: Ints,
     weights: Floats,
@@ -48,7 +50,10 @@ def cut_batch(
     context, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
     offsets[0] = 0
     for record in range(records):
-        length, first = scan(characters[edges[record] : edges[record + 1]], table, attributes), offsets[record]
+        length, first = (
+            scan(characters[edges[record] : edges[record + 1]], table, tokeniser, attributes),
+            offsets[record],
+        )
         if length > len(scores):
             context, found, scores, work = _room(length, width)
         tokens, own = attributes[:length], scores[:length]
@@ -89,7 +94,7 @@ def _score(
     weights: Floats,
     scores: Floats,
 ) -> None:
-    """Find the rows of every token's features, and then sum them: apart, each loop keeps many loads in flight."""
+    """Find the rows of every token's features, and then sum them. Two loops overlap more loads than one."""
     fill_context(attributes, context)
     for t in range(len(attributes)):
         describe(attributes, context, t, features)

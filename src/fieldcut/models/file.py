@@ -16,9 +16,9 @@ from fieldcut import limits
 from fieldcut.atomic import replacing
 from fieldcut.errors import FieldcutError
 from fieldcut.models.cutter import Stored
+from fieldcut.models.migrations import from_version_1
 
-# The version covers the tokeniser and the features too, since hashed weights mean nothing without them.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 T = TypeVar("T")
 
@@ -26,7 +26,8 @@ T = TypeVar("T")
 def write_file(stored: Stored, path: str | os.PathLike[str]) -> None:
     """Save a model's data atomically. Equal data gives equal bytes."""
     arrays = {name: np.ascontiguousarray(array) for name, array in stored.arrays.items()}
-    header = {**stored.settings, "version": FORMAT_VERSION, "checksum": _checksum(arrays)}
+    header = {**stored.settings, "version": FORMAT_VERSION}
+    header["checksum"] = _checksum(header, arrays)
     with replacing(path) as file:
         file.write(safetensors.numpy.save(arrays, metadata={"fieldcut": json.dumps(header, sort_keys=True)}))
 
@@ -41,9 +42,10 @@ def read_file(path: str | os.PathLike[str], restore: Callable[[Stored], T]) -> T
                 f"{path}: saved by a newer fieldcut (format {header['version']}; this one reads up to "
                 f"{FORMAT_VERSION}). Upgrade fieldcut to open it."
             )
-        if header["checksum"] != _checksum(arrays):
+        if header["checksum"] != _checksum(header, arrays):
             raise ValueError("its checksum does not match")
-        return restore(Stored(arrays, header))
+        stored = Stored(arrays, header)
+        return restore(from_version_1(stored) if header["version"] == 1 else stored)
     except FieldcutError:
         raise
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
@@ -66,8 +68,12 @@ def _open(path: Path) -> tuple[str, dict[str, NDArray[Any]]]:
         ) from error
 
 
-def _checksum(arrays: Mapping[str, NDArray[Any]]) -> str:
+def _checksum(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> str:
+    """A hash of the arrays and, after version 1, of the rest of the header too."""
     digest = hashlib.sha256()
+    if header["version"] != 1:
+        layout = {name: (array.dtype.name, array.shape) for name, array in arrays.items()}
+        digest.update(json.dumps([{**header, "checksum": None}, layout], sort_keys=True).encode())
     for name in sorted(arrays):
         digest.update(arrays[name].tobytes())
     return digest.hexdigest()

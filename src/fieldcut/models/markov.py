@@ -14,7 +14,7 @@ from fieldcut.lattice.markov_paths import best_states, confidences
 from fieldcut.models.cutter import Stored
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
-from fieldcut.text.tokens import tokenise
+from fieldcut.text.tokens import TOKENISER, tokenise
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,14 @@ class MarkovCutter:
     owners: Ints  # (states,) each state's field; the number `fields` stands for text in no field
     fields: int
     fit: Fit | None = None
+    tokeniser: int = TOKENISER
 
     @cached_property
     def _chain(self) -> Chain:
         return Chain.of(self.tables)
 
     def cut(self, batch: Batch, confidence: bool) -> Cuts:
-        tokens = tokenise(batch)
+        tokens = tokenise(batch, self.tokeniser)
         symbols = symbols_of(tokens.words, self.vocabulary)
         fields = self.owners[best_states(self._chain, symbols, tokens.offsets)]
         changes = np.ones(len(fields) + 1, bool)
@@ -67,7 +68,7 @@ class MarkovCutter:
 
     def stored(self) -> Stored:
         arrays = {"vocabulary": self.vocabulary, "owners": self.owners, **self.tables._asdict()}
-        return Stored(arrays, {"fit": self.fit and asdict(self.fit)})
+        return Stored(arrays, {"fit": self.fit and asdict(self.fit), "tokeniser": self.tokeniser})
 
     @classmethod
     def restored(cls, stored: Stored, fields: int) -> Self:
@@ -89,7 +90,7 @@ class MarkovCutter:
             fit = Fit(tuple(map(float, fit["log_likelihoods"])), bool(fit["converged"]))
             if not fit.log_likelihoods:
                 raise ValueError("its record of EM is empty")
-        return cls(vocabulary, tables, owners, fields, fit)
+        return cls(vocabulary, tables, owners, fields, fit, stored.tokeniser())
 
 
 def symbols_of(words: Hashes, vocabulary: Hashes) -> Ints:

@@ -14,12 +14,12 @@ from fieldcut.models.summary import TYPICAL_WORDS, Summary
 from fieldcut.records import Cuts, Record
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import PUNCTUATION
-from fieldcut.text.tokens import tokenise
+from fieldcut.text.tokens import TOKENISER, tokenise
 
 # The sample ends at whichever comes first. More make finer drift visible; fewer keep learning quick and the file small.
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 2_000, 400_000
-# Different records that must share a word before the model file may hold it: more keep more back, fewer show more.
-SEVERAL = 3
+# Different records that must share a word before the summary holds its hash, and its spelling. More reveal less.
+SEVERAL, MANY = 3, 10
 
 
 class Words(NamedTuple):
@@ -29,15 +29,18 @@ class Words(NamedTuple):
     rows: Offsets
     starts: Offsets  # From the start of the batch
     ends: Offsets
+    hidden: Bools
 
     @staticmethod
-    def of(batch: Batch) -> Words:
+    def of(batch: Batch, tokeniser: int = TOKENISER) -> Words:
         """The words of every text."""
-        tokens = tokenise(batch)
+        tokens = tokenise(batch, tokeniser)
         kept = np.flatnonzero(tokens.kinds < PUNCTUATION)
         rows = owners(tokens.offsets)[kept]
         origins = batch.offsets[rows]
-        return Words(tokens.words[kept], rows, origins + tokens.starts[kept], origins + tokens.ends[kept])
+        return Words(
+            tokens.words[kept], rows, origins + tokens.starts[kept], origins + tokens.ends[kept], tokens.hidden[kept]
+        )
 
     def share(self, chosen: Bools, rows: int) -> Floats:
         """For each row, the share of its words that are `chosen`."""
@@ -72,7 +75,7 @@ def summarise(model: Model, texts: Sequence[str], examples: Sequence[Record]) ->
     def spelled(word: int) -> str:
         return "".join(map(chr, batch.characters[words.starts[word] : words.ends[word]]))
 
-    typical = _typical(spellings, fields_of, originals[words.rows], fields)
+    typical = _typical(spellings, np.where(words.hidden, fields, fields_of), originals[words.rows], fields)
     taught = set(labelled)
     assert cuts.record_confidence is not None
     return Summary(
@@ -114,7 +117,7 @@ def _typical(spellings: Offsets, fields_of: Offsets, records: Offsets, fields: i
     spelling, field_of = np.divmod(keys, fields + 1)
     scores = counts * (counts / np.bincount(spelling, counts)[spelling]) ** 2
     ranked = np.argsort(-scores, kind="stable")
-    ranked = ranked[counts[ranked] >= SEVERAL]
+    ranked = ranked[counts[ranked] >= MANY]
     best = (ranked[field_of[ranked] == field][: 5 * TYPICAL_WORDS] for field in range(fields))
     return [list(zip(firsts[own].tolist(), scores[own].tolist(), strict=True)) for own in best]
 

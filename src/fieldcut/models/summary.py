@@ -1,6 +1,7 @@
 """What a model found in a sample of the text that it learned from. `inspect` shows it, and drift is measured from it.
 
-It holds counts and no record: a word is kept, even as a hash, only if several different records have it.
+It holds counts and no record: a word is kept as a hash only if several different records have it, and spelled out
+only if many do.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import numpy as np
 
 from fieldcut.arrays import Bools, Floats, Hashes, Ints, Offsets
 from fieldcut.models.cutter import Stored
+from fieldcut.text.tokens import TOKENISER
 
 TYPICAL_WORDS = 12
 
@@ -29,6 +31,7 @@ class Summary:
     unseen: Floats  # (rows,) the share of a row's words that would be unfamiliar had it not been learned from
     confidence: Floats  # For each sampled row that was not an example, since a model is sure of those
     familiar: Hashes  # Sorted hashes of the words that several records have
+    tokeniser: int = TOKENISER
 
     def merged(self, targets: Ints) -> Summary:
         """The summary once field k has become field `targets[k]`. Neighbours that merge count as one span."""
@@ -48,8 +51,8 @@ class Summary:
 
     def stored(self) -> Stored:
         """All that `restored` needs."""
-        arrays = {name: value for name, value in vars(self).items() if name != "typical"}
-        return Stored(arrays, {"typical": [list(words.items()) for words in self.typical]})
+        arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        return Stored(arrays, {"typical": [list(words.items()) for words in self.typical], "tokeniser": self.tokeniser})
 
     @staticmethod
     def restored(stored: Stored, fields: int) -> Summary:
@@ -64,6 +67,7 @@ class Summary:
             unseen=stored.array("unseen", np.float32, (len(holds),)),
             confidence=stored.array("confidence", np.float32, (None,)),
             familiar=stored.array("familiar", np.int64, (None,)),
+            tokeniser=stored.tokeniser(),
         )
         counts = np.concatenate([summary.sizes, summary.follows.ravel(), summary.lengths])
         shares = np.concatenate([summary.unseen, summary.confidence])

@@ -10,7 +10,7 @@ import numpy as np
 
 from fieldcut.arrays import Ints
 
-# Kinds up to DIGIT form runs. Each ideograph, syllable of an unspaced script, symbol or punctuation mark stands alone.
+# Letters and digits form runs. Each ideograph, kana, syllable of an unspaced script, symbol or mark stands alone.
 (
     LOWER,
     UPPER,

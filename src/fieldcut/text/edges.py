@@ -6,9 +6,7 @@ with the features here learns from the examples which marks to put back.
 
 from fieldcut.arrays import Hashes
 from fieldcut.compiled import step
-from fieldcut.text.characters import KIND_BITS
-from fieldcut.text.index import key_of
-from fieldcut.text.tokens import (
+from fieldcut.text.attributes import (
     CLOSE_ROUND,
     CLOSE_SQUARE,
     NESTING,
@@ -20,6 +18,8 @@ from fieldcut.text.tokens import (
     SPACING_ROOM,
     mix,
 )
+from fieldcut.text.characters import KIND_BITS
+from fieldcut.text.index import key_of
 
 EDGE_FEATURES = 6
 

@@ -4,9 +4,7 @@ import numpy as np
 
 from fieldcut.arrays import Hashes, Offsets
 from fieldcut.compiled import kernel, step
-from fieldcut.text.characters import DIGIT, IDEOGRAPH, PUNCTUATION
-from fieldcut.text.index import key_of
-from fieldcut.text.tokens import (
+from fieldcut.text.attributes import (
     ENDING,
     FIRST,
     KIND,
@@ -19,9 +17,11 @@ from fieldcut.text.tokens import (
     STEM,
     TOUCHING,
     WORD,
-    Tokens,
     mix,
 )
+from fieldcut.text.characters import DIGIT, IDEOGRAPH, PUNCTUATION
+from fieldcut.text.index import key_of
+from fieldcut.text.tokens import Tokens
 
 # Context features: what lies on one side of a token. `context` is (tokens, 2, CONTEXTS), BEFORE then AFTER.
 WORD_1, WORD_2, SHAPE_1, SHAPE_2, SPACE = range(5)  # The next two tokens, and the spacing to the first.

@@ -8,7 +8,7 @@ import numpy as np
 
 from fieldcut.arrays import Hashes, Ints
 from fieldcut.compiled import kernel, step
-from fieldcut.text.tokens import mix
+from fieldcut.text.attributes import mix
 
 # Slots for each key, at least. Emptier tables end more searches at the first slot, and take more cache.
 _ROOM = 4

@@ -12,40 +12,64 @@ import numpy as np
 
 from fieldcut.arrays import Bools, Characters, Hashes, Ints, Offsets
 from fieldcut.compiled import kernel, step
+from fieldcut.text.attributes import (
+    ATTRIBUTES,
+    BOUNDARY,
+    CLOSE_ROUND,
+    CLOSE_SQUARE,
+    END,
+    ENDING,
+    FIRST,
+    FREE,
+    KIND,
+    LETTER_BITS,
+    NESTING,
+    NEW_LINE,
+    OPEN_ROUND,
+    OPEN_SQUARE,
+    PREFIX,
+    QUOTE,
+    SHAPE,
+    SIZE,
+    SPACED,
+    SPACING,
+    START,
+    STEM,
+    TOUCHING,
+    WIDE,
+    WORD,
+    mix,
+)
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import (
     DIGIT,
+    KATAKANA,
     KIND_BITS,
     LOWER,
     MARK,
     NEWLINE,
     PUNCTUATION,
     SPACE,
+    SYLLABLE,
     SYMBOL,
     TAB,
     TABLE,
     UPPER,
 )
+from fieldcut.text.compounds import HIDDEN, mark_compounds
 
-# The columns of a table of token attributes, which has a row for each token:
-#   WORD, PREFIX, STEM  hashes of its case-folded letters: all, the first three (one digit of a number), the first four
-#   ENDING              its last three letters, packed
-#   SHAPE               for a mark, the mark itself; for a run, its case and rough length. The low bits are its KIND
-#   NESTING             two inside brackets, plus one inside quotes
-START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING, SIZE = range(11)
-ATTRIBUTES = 11
-
-TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # What comes before a token: its SPACING.
-SPACING_ROOM = 8  # A spacing times this leaves room to add another, in a feature that holds two.
+# A model names the version that it was learned with. Version 1 keeps a run of katakana whole, parts flags and a few
+# other graphemes, and knows no compounds.
+TOKENISER = 2
 SPLIT = 1 << 31  # Set on a code point, this starts a token there whatever comes before.
-LETTER_BITS = 21  # Of each code point in an ENDING.
-OPEN_ROUND, OPEN_SQUARE, CLOSE_ROUND, CLOSE_SQUARE, QUOTE = map(ord, '([)]"')
 
 _COMMA, _FULL_STOP, _ZERO, _ONE, _TWO, _NINE = map(ord, ",.0129")
 # The shape of a number is its count of digits, up to _LONG; or _YEAR; or _DECIMAL plus the digits before its point.
 _LONG, _YEAR, _DECIMAL = 6, 7, 8
 _JOINER = 0x200D  # The zero-width joiner, which makes one emoji of two.
-_GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
+_FLAG_LETTERS = 0x1F1E6, 0x1F1FF  # The first and last regional indicators, which come in pairs.
+_MARKS_FILED_AS_LETTERS = 0x0E33, 0x0EB3, 0xFF9E, 0xFF9F  # Thai and Lao AM, and the half-width voicing marks.
+_STACKERS = 0x1039, 0x17D2  # In Myanmar and Khmer, these put the next consonant under the last.
 _LETTER_MASK = (1 << LETTER_BITS) - 1
 _KIND_MASK = (1 << KIND_BITS) - 1
 
@@ -79,12 +103,17 @@ class Tokens(NamedTuple):
     def spacing(self) -> Offsets:
         return self.attributes[:, SPACING]
 
+    @property
+    def hidden(self) -> Bools:
+        """Whether each token is part of a long number or an e-mail address, and so is known by its shape alone."""
+        return np.asarray(self.attributes[:, ENDING] == HIDDEN)
+
     def are(self, mark: str) -> Bools:
         """Whether each token is this punctuation mark."""
         return np.asarray(self.attributes[:, SHAPE] == ord(mark) << KIND_BITS | PUNCTUATION)
 
 
-def tokenise(batch: Batch) -> Tokens:
+def tokenise(batch: Batch, version: int = TOKENISER) -> Tokens:
     """The tokens of every text."""
     attributes = np.empty(
         (len(batch.characters), ATTRIBUTES), np.int64
@@ -92,24 +121,22 @@ def tokenise(batch: Batch) -> Tokens:
     offsets = np.zeros(len(batch.offsets), np.int64)
     characters = batch.characters.view()
     characters.flags.writeable = False  # Numba would compile again for a writeable array.
-    _tokenise(characters, batch.offsets, TABLE, attributes, offsets)
+    _tokenise(characters, batch.offsets, TABLE, version, attributes, offsets)
     return Tokens(attributes[: offsets[-1]], offsets)
 
 
 @kernel
-def _tokenise(characters: Characters, edges: Offsets, table: Ints, attributes: Hashes, offsets: Offsets) -> None:
+def _tokenise(
+    characters: Characters, edges: Offsets, table: Ints, version: int, attributes: Hashes, offsets: Offsets
+) -> None:
     for i in range(len(edges) - 1):
-        offsets[i + 1] = offsets[i] + scan(characters[edges[i] : edges[i + 1]], table, attributes[offsets[i] :])
+        offsets[i + 1] = offsets[i] + scan(
+            characters[edges[i] : edges[i + 1]], table, version, attributes[offsets[i] :]
+        )
 
 
 @step
-def mix(a: int, b: int) -> int:
-    """A hash of two numbers. Its high bits are the well-mixed ones."""
-    return ((a * _GOLDEN) ^ (a >> 29) ^ b) * _GOLDEN
-
-
-@step
-def scan(text: Characters, table: Ints, attributes: Hashes) -> int:
+def scan(text: Characters, table: Ints, version: int, attributes: Hashes) -> int:
     """Write the attributes of one text's tokens, and return their number."""
     count, at, spacing, brackets, quoted = 0, 0, FIRST, 0, 0
     while at < len(text):
@@ -123,9 +150,11 @@ def scan(text: Characters, table: Ints, attributes: Hashes) -> int:
         first, ending, length, last = letter, letter, 1, kind
         while at < len(text) and text[at] < SPLIT:
             following, letter = _looked_up(text[at], table)
-            if (following == last and last <= DIGIT) or (last == UPPER and following == LOWER):
+            if (following == last and last <= DIGIT and (last != KATAKANA or version == 1)) or (
+                last == UPPER and following == LOWER
+            ):
                 last, length = following, length + 1
-            elif following != MARK and not (following == SYMBOL and text[at - 1] == _JOINER):
+            elif following != MARK and not _in_grapheme(text, start, at, following, version):
                 break
             word, ending, at = mix(word, letter), (ending << LETTER_BITS) | letter, at + 1
             prefix = word if length <= 3 and kind != DIGIT else prefix
@@ -137,26 +166,31 @@ def scan(text: Characters, table: Ints, attributes: Hashes) -> int:
         else:
             shape = first if kind >= SYMBOL else 4 * last + min(length, 3)
         brackets += (first == OPEN_ROUND) | (first == OPEN_SQUARE)
-        attributes[count, START], attributes[count, END], attributes[count, KIND], attributes[count, SPACING] = (
-            start,
-            at,
-            kind,
-            spacing,
-        )
-        attributes[count, WORD], attributes[count, SHAPE], attributes[count, PREFIX] = (
-            word,
-            shape << KIND_BITS | kind,
-            prefix,
-        )
-        attributes[count, STEM], attributes[count, ENDING] = stem, ending & ((1 << 3 * LETTER_BITS) - 1)
-        attributes[count, SIZE] = length
-        attributes[count, NESTING] = 2 * (brackets > 0) + quoted
+        own = attributes[count]
+        own[START], own[END], own[KIND], own[SPACING], own[SIZE], own[BOUNDARY] = start, at, kind, spacing, length, FREE
+        own[WORD], own[PREFIX], own[STEM], own[ENDING] = word, prefix, stem, ending & ((1 << 3 * LETTER_BITS) - 1)
+        own[SHAPE], own[NESTING] = shape << KIND_BITS | kind, 2 * (brackets > 0) + quoted
         brackets -= brackets > 0 and (first == CLOSE_ROUND) | (first == CLOSE_SQUARE)
         quoted ^= first == QUOTE
         count, spacing = count + 1, TOUCHING
         if kind == DIGIT and count > 2:
             _join_number(attributes, count - 1)
+    if version > 1:
+        mark_compounds(attributes[:count])
     return count
+
+
+@step
+def _in_grapheme(text: Characters, start: int, at: int, kind: int, version: int) -> bool:
+    """Whether the character at `at`, of this `kind`, is drawn as one with the token from `start`."""
+    before, character = text[at - 1] & (SPLIT - 1), text[at]
+    if version == 1 or character < _MARKS_FILED_AS_LETTERS[0]:
+        return bool(before == _JOINER and kind == SYMBOL)
+    is_flag = (
+        at == start + 1 and min(before, character) >= _FLAG_LETTERS[0] and max(before, character) <= _FLAG_LETTERS[1]
+    )
+    is_joined = (before == _JOINER and SYMBOL <= kind <= PUNCTUATION) or (before in _STACKERS and kind == SYLLABLE)
+    return bool(is_flag or is_joined or character in _MARKS_FILED_AS_LETTERS)
 
 
 @step

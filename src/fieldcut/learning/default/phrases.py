@@ -8,8 +8,8 @@ import numpy as np
 
 from fieldcut.arrays import Floats, Ints
 from fieldcut.learning.default.corpus import Corpus
+from fieldcut.text.attributes import NEW_LINE, SIZE, TOUCHING
 from fieldcut.text.characters import IDEOGRAPH, PUNCTUATION, SYLLABLE, UPPER
-from fieldcut.text.tokens import NEW_LINE, SIZE, TOUCHING
 
 _CUT_COST = 5.0  # Of a cut at a mere space, at most; and that much more inside a word.
 _FIELDS_USED = 0.8  # The share of all fields that a record is taken to have.

@@ -9,6 +9,7 @@ import numpy as np
 
 from fieldcut.arrays import Hashes, Ints, owners
 from fieldcut.learning.default.corpus import Corpus
+from fieldcut.text.attributes import ENDING, KIND, NESTING, PREFIX, SHAPE, STEM, WORD, mix
 from fieldcut.text.characters import DIGIT, PUNCTUATION, SYMBOL
 from fieldcut.text.features import (
     AFTER,
@@ -23,7 +24,6 @@ from fieldcut.text.features import (
     WORD_1,
 )
 from fieldcut.text.index import Index
-from fieldcut.text.tokens import ENDING, KIND, NESTING, PREFIX, SHAPE, STEM, WORD, mix
 
 SIDES = {"before": BEFORE, "after": AFTER}
 

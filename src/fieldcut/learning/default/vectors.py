@@ -6,8 +6,8 @@ from fieldcut.arrays import Floats, Ints, owners
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.factors import Table, row_vectors
 from fieldcut.learning.default.templates import classes_by
+from fieldcut.text.attributes import NEW_LINE, TOUCHING
 from fieldcut.text.characters import PUNCTUATION
-from fieldcut.text.tokens import NEW_LINE, TOUCHING
 
 # The dimensions of a token's vector: its word's role and topic, its clause's topic, and each neighbour's role.
 ROLE, TOPIC, NEIGHBOUR = 48, 32, 16

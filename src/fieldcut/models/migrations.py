@@ -1,0 +1,24 @@
+"""Bringing the data of an older model file up to the current format."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fieldcut.models.cutter import Stored
+
+_RENAMED = {"habit_keys": "edge_keys", "habit_votes": "edge_weights"}
+
+
+def from_version_1(stored: Stored) -> Stored:
+    """Version 1 has other names for two arrays, and does not name its tokeniser."""
+    arrays = {_RENAMED.get(name, name): array for name, array in stored.arrays.items()}
+    return Stored(
+        arrays, _with_tokeniser(stored.settings) | {"summary": {**stored.settings["summary"], "tokeniser": 1}}
+    )
+
+
+def _with_tokeniser(cutter: Mapping[str, Any]) -> dict[str, Any]:
+    settings = cutter["settings"]
+    return {
+        **cutter,
+        "settings": _with_tokeniser(settings) if cutter["kind"] == "merged" else {**settings, "tokeniser": 1},
+    }
