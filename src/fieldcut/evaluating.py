@@ -60,7 +60,7 @@ def cross_validate(
         progress("Cross-validating", done / len(parts))
         kept = [record for row, record in enumerate(records) if row not in held_out]
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Fewer than|The labels", FieldcutWarning)  # Said once, above.
+            warnings.filterwarnings("ignore", "Fewer than|The labels", FieldcutWarning)  # Given once, before the loop.
             lacking = _labels(records) - _labels(kept + extra)
             model = learn(unlabelled, examples=kept + extra, seed=seed, **_without(lacking, options))
         parsed = model.parse([records[row].text for row in held_out], confidence=False)
@@ -73,7 +73,7 @@ def _labels(records: Iterable[Record]) -> set[str]:
 
 
 def _without(labels: set[str], options: Mapping[str, Any]) -> dict[str, Any]:
-    """`options`, less what they say of `labels`, which a fold has no example of and so cannot type or generate."""
+    """`options` without their entries for `labels`. A fold with no example of a field cannot type or generate it."""
     kept = dict(options)
     for name in ("types", "generators"):
         if isinstance(kept.get(name), Mapping):

@@ -66,13 +66,13 @@ class Inspection:
 
     def __repr__(self) -> str:
         cells = [_HEADINGS[:-1]] + [
-            (harmless(field.label), f"{field.share:.0%}", f"{field.rows:.0%}", harmless(_then(field)))
+            (harmless(field.label), f"{field.share:.0%}", f"{field.rows:.0%}", harmless(_successor_text(field)))
             for field in self.fields
         ]
         a, b, c, d = (max(map(len, column)) for column in zip(*cells, strict=True))
         lines = [f"{label:<{a}}  {share:>{b}}  {rows:>{c}}  {then:<{d}}  " for label, share, rows, then in cells]
         room = shutil.get_terminal_size((120, 0)).columns - len(lines[0])
-        words = [_HEADINGS[-1], *(_fitted(field.words, room) for field in self.fields)]
+        words = [_HEADINGS[-1], *(_words_that_fit(field.words, room) for field in self.fields)]
         return "\n".join([*((line + last).rstrip() for line, last in zip(lines, words, strict=True)), self._caption()])
 
     def to_html(self, title: str = "Fields") -> str:
@@ -87,7 +87,7 @@ class Inspection:
             words = " · ".join(f"<bdi>{escaped(word)}</bdi>" for word in field.words)
             lines.append(
                 f'<tr><th>{self._name(k)}<td><span style="{bar};background:{tinted(k, 0.7)}"></span> {field.share:.0%}'
-                f"<td>{field.rows:.0%}<td>{escaped(_then(field))}<td>{words}"
+                f"<td>{field.rows:.0%}<td>{escaped(_successor_text(field))}<td>{words}"
             )
         head = "".join(f"<th>{heading}" for heading in _HEADINGS)
         return f'<table class="fields"><thead><tr>{head}<tbody>{"".join(lines)}</table>'
@@ -131,22 +131,23 @@ def inspect(model: Model) -> Inspection:
 
 
 def summary_of(model: Model) -> Summary:
-    """What `model` saw as it learned."""
+    """The statistics that `model` keeps of its learning text."""
     if model.summary is None:
         raise FieldcutError("this model keeps no summary of its learning text. Use one made by `fieldcut learn`.")
     return model.summary
 
 
 def _successors(summary: Summary) -> list[list[float]]:
+    """For each field, the share of its spans that each field follows. The last index is the record's start or end."""
     shares: list[list[float]] = (summary.follows / np.maximum(summary.follows.sum(axis=1, keepdims=True), 1)).tolist()
     return shares
 
 
-def _then(field: FieldReport) -> str:
+def _successor_text(field: FieldReport) -> str:
     return f"{field.successor or '(end)'} {field.successor_share:.0%}" if field.successor_share else "-"
 
 
-def _fitted(words: tuple[str, ...], room: int) -> str:
+def _words_that_fit(words: tuple[str, ...], room: int) -> str:
     """As many words as fit in `room` columns, and never fewer than three."""
     lines = [harmless(" ".join(words[:count])) for count in range(3, max(len(words), 3) + 1)]
     return max((line for line in lines if len(line) < room), key=len, default=lines[0])

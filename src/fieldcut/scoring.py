@@ -62,21 +62,21 @@ class Evaluation:
 def score(gold: Sequence[Record], predicted: Sequence[Record]) -> Evaluation:
     """Compare each prediction with its gold record, as far as that record is labelled."""
     tokens: Counter[bool] = Counter()
-    right, wanted, offered = Counter[str](), Counter[str](), Counter[str]()
+    right, wanted, found = Counter[str](), Counter[str](), Counter[str]()
     mistakes, exact = [], 0
     for row, (truth, guess) in enumerate(zip(gold, predicted, strict=True)):
-        judged = _judged(truth, guess.spans)
-        tokens.update(want == got for want, got in _token_labels(truth, judged))
-        exact += list(map(_place, truth.spans)) == list(map(_place, judged))
-        want, got = _trimmed(truth.text, truth.spans), _trimmed(truth.text, judged)
+        scorable = _scorable(truth, guess.spans)
+        tokens.update(want == got for want, got in _token_labels(truth, scorable))
+        exact += list(map(_place, truth.spans)) == list(map(_place, scorable))
+        want, got = _trimmed(truth.text, truth.spans), _trimmed(truth.text, scorable)
         right.update(want[place].label for place in want.keys() & got.keys())
         wanted.update(span.label for span in want.values())
-        offered.update(span.label for span in got.values())
+        found.update(span.label for span in got.values())
         if want.keys() != got.keys():
             missed = tuple(span for place, span in want.items() if place not in got)
             spurious = tuple(span for place, span in got.items() if place not in want)
             mistakes.append(Mistake(row, truth.text, missed, spurious))
-    spans = SpanScore(right.total(), wanted.total(), offered.total())
+    spans = SpanScore(right.total(), wanted.total(), found.total())
     return Evaluation(
         records=len(gold),
         token_accuracy=_percent(tokens[True], tokens.total()),
@@ -84,7 +84,7 @@ def score(gold: Sequence[Record], predicted: Sequence[Record]) -> Evaluation:
         record_accuracy=_percent(len(gold) - len(mistakes), len(gold)),
         exact_accuracy=_percent(exact, len(gold)),
         spans=spans,
-        fields={label: SpanScore(right[label], wanted[label], offered[label]) for label in [*wanted, *offered]},
+        fields={label: SpanScore(right[label], wanted[label], found[label]) for label in [*wanted, *found]},
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -len(mistake.missed + mistake.spurious))),
     )
 
@@ -108,13 +108,13 @@ def many_to_one(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str
 
 
 def mapped(record: Record, mapping: Mapping[str, str | None]) -> Record:
-    """`record` with its spans renamed, less those that map to no field."""
+    """`record` with its spans renamed. Those that map to no field are dropped."""
     spans = (replace(span, label=name) for span in record.spans if (name := mapping.get(span.label)))
     return replace(record, spans=tuple(spans))
 
 
-def _judged(truth: Record, spans: Sequence[Span]) -> Sequence[Span]:
-    """The predicted spans that `truth` can call right or wrong: not those in text that it leaves open."""
+def _scorable(truth: Record, spans: Sequence[Span]) -> Sequence[Span]:
+    """The predicted spans that can be scored. One in the unlabelled text of a partly labelled record cannot."""
     if not (truth.partial or truth.unknown):
         return spans
     marked = _character_labels(truth.text, truth.spans)
@@ -122,10 +122,10 @@ def _judged(truth: Record, spans: Sequence[Span]) -> Sequence[Span]:
 
 
 def _token_labels(truth: Record, spans: Sequence[Span]) -> Iterator[tuple[str | None, str | None]]:
-    """The gold and the predicted label at the start of each token, but for tokens that `truth` leaves open."""
-    wanted, offered = _character_labels(truth.text, truth.spans), _character_labels(truth.text, spans)
+    """The gold and the predicted label at the start of each token, skipping tokens whose gold label is unknown."""
+    wanted, found = _character_labels(truth.text, truth.spans), _character_labels(truth.text, spans)
     for token in _TOKEN.finditer(truth.text):
-        want, got = wanted[token.start()], offered[token.start()]
+        want, got = wanted[token.start()], found[token.start()]
         if want or not (truth.partial or (truth.unknown and got in (None, *truth.unknown))):
             yield want, got
 
@@ -138,7 +138,7 @@ def _character_labels(text: str, spans: Sequence[Span]) -> list[str | None]:
 
 
 def _trimmed(text: str, spans: Sequence[Span]) -> dict[tuple[int, int, str], Span]:
-    """Each span, by its place once edge punctuation is left out."""
+    """Each span, keyed by its start, end and label once edge punctuation is left out."""
     return {trimmed(text, span): span for span in spans}
 
 

@@ -16,7 +16,7 @@ import numba
 import platformdirs
 from numba.core import caching, serialize
 
-# How long a folder may lie unused before it goes. Longer spares an idle install a compile; shorter saves a few MB.
+# A folder unused for this long is deleted. Longer saves a rarely used install a compile; shorter saves a few MB.
 STALE_SECONDS = 30 * 24 * 3600
 
 _IMPORT = re.compile(rb"^from fieldcut\.([\w.]+) import", re.MULTILINE)
@@ -55,7 +55,7 @@ def cache_folder(package: Path) -> Path | None:
 def fingerprint(package: Path) -> str:
     """A hash of each module that has compiled code, and of all that those import.
 
-    A kernel holds its callees and its constants, but Numba notices a change only in the kernel's own file.
+    A compiled kernel includes its callees and constants, but Numba notices a change only in the kernel's own file.
     """
     sources = {}
     for folder, _, names in os.walk(package):
@@ -71,7 +71,7 @@ def fingerprint(package: Path) -> str:
 
 
 def _remove_stale(root: Path) -> None:
-    """Other versions may still be installed, so only those that nobody has run for a while lose their kernels."""
+    """Delete the kernels of versions that have not run for a while. Other versions may still be in use."""
     for folder in root.glob("kernels-*"):
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > STALE_SECONDS:

@@ -31,7 +31,7 @@ class LineTooLong(FieldcutError):
 
 
 class Input:
-    """Bytes to read, one pass at a time. A pipe allows one pass, unless it is kept."""
+    """Bytes to read, one pass at a time. A pipe allows only one pass, unless `keep` is called first."""
 
     def __init__(self, path: PathLike, encoding: str | None = None) -> None:
         """Text is in `encoding`, or else UTF-8, unless it starts with a byte-order mark."""
@@ -73,7 +73,7 @@ class Input:
 
     def lines(self) -> Iterator[str]:
         """The lines, each with its line end."""
-        number, rest = 0, ""  # The last line waits, since the next block may add to it.
+        number, rest = 0, ""  # `rest` is the last line so far, which the next block may continue.
         try:
             blocks = iter(partial(self.rewound().read1, _BLOCK), b"")
             for block in webencodings.iter_decode(blocks, self._encoding, "strict")[0]:
@@ -142,7 +142,7 @@ def writing(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def write_text(file: IO[bytes], text: str) -> None:
-    """Add `text` to `file`. A lone surrogate, which UTF-8 cannot hold, is spelled as JSON spells it."""
+    """Add `text` to `file`. A lone surrogate, which UTF-8 cannot hold, is written as a \\u escape."""
     file.write(text.encode("utf-8", "backslashreplace"))
 
 
