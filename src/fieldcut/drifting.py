@@ -27,14 +27,14 @@ from fieldcut.records import Parsed
 from fieldcut.text.batch import Batch
 from fieldcut.text.column import as_column
 
-SIGMAS = 2.75  # More give fewer false alarms on small runs, and need more rows to see real drift.
+SIGMAS = 2.75  # Standard errors. More give fewer false alarms on small runs, but need more rows to detect drift.
 TOLERANCE = 0.2  # Cohen's "small" effect: from 50% to 60%, or from 2% to 6%
-CONFIDENCE_TOLERANCE = 0.5  # Wider, since a model is surer of the text that it learned from than of more of the same.
+CONFIDENCE_TOLERANCE = 0.5  # Wider, since a model is more confident on its learning text than on similar new text.
 TAIL = 0.02  # The share of the learning text that counts as very short, as very long, or as mostly unseen
-THINNING = 32  # Past a sample's worth, one row in this many is measured: more cost less, fewer see finer drift.
-# Copies of a row are no new evidence, so a run counts for as many rows as it has different ones, but for no fewer
-# than the first figure (a feed that repeats one error is still seen) and no more than the second (it bounds memory).
-EVIDENCE = (100, 10_000)
+SAMPLE_EVERY = 32  # After SAMPLE_ROWS rows, one row in this many is measured. Higher is faster, but less sensitive.
+# Copies of a row are no new evidence, so a run's sample size is its number of distinct rows, kept within these bounds.
+MIN_SAMPLE_SIZE = 100  # A feed that repeats one error message is still detected.
+MAX_SAMPLE_SIZE = 10_000  # Bounds the memory for counting distinct rows.
 
 _CONFIDENCE = "confidence"
 
@@ -68,7 +68,7 @@ class Drift:
 
     @property
     def drifted(self) -> bool:
-        """Whether there is any reason for alarm."""
+        """Whether the text has drifted in any way."""
         return bool(self.reasons)
 
     def to_json(self) -> dict[str, Any]:
@@ -78,25 +78,25 @@ class Drift:
 
 def drift(model: Model, parsed: Parsed | Iterable[Parsed]) -> Drift:
     """Compare what `model` has parsed, whole or as a stream of parts, with the text that it learned from."""
-    watch = DriftWatch(model)
+    monitor = DriftMonitor(model)
     for part in [parsed] if isinstance(parsed, Parsed) else parsed:
-        watch.add(part)
-    return watch.report()
+        monitor.add(part)
+    return monitor.report()
 
 
-class DriftWatch:
+class DriftMonitor:
     """Measures a run part by part, in constant memory."""
 
     def __init__(self, model: Model) -> None:
         self._labels, self._summary = model.labels, summary_of(model)
         self._random = np.random.default_rng(0)
         self._rows = self._blank = self._rows_measured = self._characters_measured = 0
-        self._different: set[int] = set()
-        # For each measure: Σ weight · value, Σ weight and Σ weight², where a row weighs as many as it stands for.
+        self._distinct: set[int] = set()
+        # For each measure: Σ weight · value, Σ weight and Σ weight², where a row's weight is 1 / sampling rate.
         self._sums: dict[str, NDArray[np.float64]] = {}
 
     def add(self, parsed: Parsed) -> None:
-        """Count in the next part of the run."""
+        """Measure the next part of the run."""
         if not isinstance(parsed, Parsed) or parsed.labels != self._labels:
             raise FieldcutError("drift needs what this model has parsed. Give it `model.parse(texts)`.")
         lengths = as_column(parsed.texts).lengths
@@ -106,7 +106,7 @@ class DriftWatch:
             return
         rows = self._sample(filled, int(lengths.sum()))
         texts = [parsed.texts[row] or "" for row in rows.tolist()]
-        self._different.update(map(hash, texts[: EVIDENCE[1] - len(self._different)]))
+        self._distinct.update(map(hash, texts[: MAX_SAMPLE_SIZE - len(self._distinct)]))
         words = Words.of(Batch.of(texts), self._summary.tokeniser)
         unseen = words.share(~np.isin(words.hashes, self._summary.familiar), len(rows))
         holds, confidence = fields_held(parsed.cuts, len(self._labels))[rows], parsed.cuts.record_confidence
@@ -117,20 +117,21 @@ class DriftWatch:
             self._sums[name] = self._sums.get(name, 0) + sums
 
     def report(self) -> Drift:
-        """The run so far."""
+        """The comparison for the rows added so far."""
         summary = self._summary
         learned = self._measured(summary.holds, summary.lengths, summary.unseen, summary.confidence)
-        evidence = max(len(self._different), EVIDENCE[0])
+        sample_size = max(len(self._distinct), MIN_SAMPLE_SIZE)
         measures = [
-            _compared(name, learned[name], total / weights, rows=min(weights**2 / squares, evidence))
+            _compared(name, learned[name], total / weights, rows=min(weights**2 / squares, sample_size))
             for name, (total, weights, squares) in self._sums.items()
             if len(learned[name])
         ]
         return Drift(self._rows, self._blank, tuple(measures))
 
     def _sample(self, rows: Offsets, characters: int) -> Offsets:
+        """A random sample of `rows`: all that fit in what is left of the first sample, or one in SAMPLE_EVERY."""
         wanted = min(1 - self._rows_measured / SAMPLE_ROWS, 1 - self._characters_measured / SAMPLE_CHARACTERS)
-        share = max(1 / THINNING, wanted * min(SAMPLE_ROWS / len(rows), SAMPLE_CHARACTERS / characters))
+        share = max(1 / SAMPLE_EVERY, wanted * min(SAMPLE_ROWS / len(rows), SAMPLE_CHARACTERS / characters))
         size = min(math.ceil(share * len(rows)), len(rows))
         self._rows_measured += size
         self._characters_measured += characters * size // len(rows)
@@ -152,7 +153,7 @@ class DriftWatch:
 def _compared(name: str, values: NDArray[Any], found: float, rows: float) -> Measure:
     learned = float(values.mean())
     rise = _h(found, rows) - _h(learned, len(values))
-    # A field may drift either way. Of the others, only less confidence and more of what is unusual are bad news.
+    # A field may drift either way. Confidence drifts only by falling, and the other measures only by rising.
     worse = abs(rise) if name.startswith("rows with ") else -rise if name == _CONFIDENCE else rise
     tolerance = CONFIDENCE_TOLERANCE if name == _CONFIDENCE else TOLERANCE
     drifted = worse > tolerance + SIGMAS * math.sqrt(1 / rows + 1 / len(values))
@@ -160,5 +161,5 @@ def _compared(name: str, values: NDArray[Any], found: float, rows: float) -> Mea
 
 
 def _h(mean: float, rows: float) -> float:
-    """With Anscombe's correction, without which a few rows that all agree would look like an extreme."""
+    """The arcsine transform. Anscombe's correction keeps a mean of 0 or 1 over a few rows from looking extreme."""
     return 2 * math.asin(math.sqrt((min(mean, 1) * rows + 3 / 8) / (rows + 3 / 4)))

@@ -17,10 +17,11 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from fieldcut import __version__
+from fieldcut.cli.help import CommandParser
 from fieldcut.errors import FieldcutError, FieldcutWarning
 
 COMMANDS: dict[str, str] = {
-    "cut": "learn and parse in one step",
+    "cut": "cut a file into fields, learning from a few examples",
     "learn": "learn from examples, seed words or nothing, and save the model",
     "parse": "cut a file with a saved or built-in model",
     "evaluate": "score a model on labelled records, or cross-validate",
@@ -36,7 +37,7 @@ _EXAMPLE = """example:
   Then cut the whole file:
     fieldcut cut refs.txt --examples five.txt -o refs.csv"""
 
-# New objects between searches for cycles. More start faster, since imports make many; fewer free cycles sooner.
+# The garbage collector's threshold. Higher starts faster, since imports make many objects; lower frees memory sooner.
 COLLECT_AFTER = 200_000
 
 # A shell reports 128 plus the number of the signal that ended a program.
@@ -45,12 +46,12 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
-    if argv is None:  # The process is ours.
+    if argv is None:  # Run as a program, so settings of the whole process may change.
         _fill_closed_streams()
-        if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote text that the locale cannot spell.
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote text that the locale cannot encode.
             sys.stdout.reconfigure(errors="backslashreplace")
         gc.set_threshold(COLLECT_AFTER)
-        atexit.register(gc.freeze)  # Or Python would search all of Numba's objects for cycles as it exits.
+        atexit.register(gc.freeze)  # Skips a slow garbage collection of Numba's objects at exit.
     try:
         try:
             return _run(_arguments(list(sys.argv[1:] if argv is None else argv)))
@@ -78,15 +79,13 @@ def _arguments(words: list[str]) -> argparse.Namespace:
         "fieldcut", description="Cut messy strings into labelled fields.", epilog=_EXAMPLE, formatter_class=layout
     )
     parser.add_argument("--version", action="version", version=f"fieldcut {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=CommandParser)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", formatter_class=layout
-        )
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if words[:1] == [name]:
             module = import_module(f"fieldcut.cli.{name}")
             module.configure(command)
-            command.epilog = f"example:\n  {module.EXAMPLE}"
+            command.finish(module.EXAMPLE)
             command.set_defaults(run=module.run)
     return parser.parse_args(words or ["--help"])
 
@@ -118,6 +117,6 @@ def _fill_closed_streams() -> None:
 
 
 def _abandon_output() -> None:
-    """Python flushes standard output as it exits, and would complain a second time."""
+    """Discard standard output, or Python's flush at exit would report the same failure again."""
     if sys.stdout is not None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

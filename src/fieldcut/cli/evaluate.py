@@ -27,20 +27,19 @@ _SHOWN_CHARACTERS, _SHOWN_SPANS = 200, 8  # A long record must not push the tabl
 
 def configure(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s MODEL GOLD [options]\n       %(prog)s GOLD (--folds N | --leave-one-out) [options]"
-    parser.add_argument("model", metavar="MODEL", help="a saved or built-in model; leave it out to cross-validate")
-    gold = parser.add_argument("gold", metavar="GOLD", help="records with their fields marked, as for --examples")
+    parser.add_argument("model", metavar="MODEL", help="a saved or built-in model; omit to cross-validate")
+    gold = parser.add_argument("gold", metavar="GOLD", help="records with their fields marked")
     gold.required = False  # With nargs="?", no option could stand between the two paths.
     parser.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
-    options.add_encoding(parser)
-    parser.add_argument("--map", action="store_true", help="name each field after the gold label that it overlaps most")
+    options.add_encoding(parser.add_argument_group("reading"))
+    parser.add_argument("--map", action="store_true", help="name each field after the label it overlaps most")
     parser.add_argument("--worst", metavar="N", type=int, default=5, help="how many wrong rows to show (default: 5)")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    group = parser.add_argument_group("cross-validation")
-    split = group.add_mutually_exclusive_group()
+    split = parser.add_mutually_exclusive_group()
     split.add_argument("--folds", metavar="N", type=options.count, help="hold out each of N parts of GOLD in turn")
     split.add_argument("--leave-one-out", action="store_true", help="hold out each record in turn")
-    group.add_argument("--texts", metavar="FILE", help="unlabelled rows to learn from as well")
-    options.add_learning(parser)
+    parser.add_argument("--texts", metavar="FILE", help="unlabelled rows for cross-validation to learn from")
+    options.add_learning(parser, is_main_job=False)
 
 
 def run(args: Namespace) -> None:

@@ -10,7 +10,7 @@ from fieldcut.atomic import check_writable, protecting, replacing
 from fieldcut.cli.terminal import say
 from fieldcut.errors import FieldcutError
 
-EXAMPLE = "fieldcut inspect refs.fieldcut --rename 3=author --rename 5=author -o named.fieldcut"
+EXAMPLE = "fieldcut inspect refs.fieldcut --rename 3=author 5=author -o named.fieldcut"
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,18 +10,18 @@ EXAMPLE = "fieldcut learn refs.txt --examples five.txt -o refs.fieldcut"
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_texts(parser)
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="where to save the model")
     options.add_learning(parser)
+    options.add_texts(parser)
 
 
 def run(args: Namespace) -> None:
-    from fieldcut.cli.material import gather, learn_from
     from fieldcut.cli.overwriting import check_model_name, check_target
+    from fieldcut.cli.training import learn_from, read_inputs
 
     with protecting(args.output):
         check_target(args.output, [args.texts, *args.examples, args.seeds])
         check_model_name(args.output)
-        model = learn_from(args, gather(args))
+        model = learn_from(args, read_inputs(args))
         model.save("/dev/stdout" if args.output == "-" else args.output)
     say(f"Saved {args.output}, with the fields {', '.join(dict.fromkeys(model.labels))}.")

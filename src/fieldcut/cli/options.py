@@ -24,12 +24,13 @@ def add_texts(parser: ArgumentParser) -> None:
     parser.add_argument(
         "texts", metavar="TEXTS", help="a .txt, .jsonl, .csv, .tsv, .xlsx or .parquet file, a folder, or - for a pipe"
     )
+    parser.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
     group = parser.add_argument_group("reading")
-    group.add_argument("--column", metavar="NAME", help="the column of a table that holds the text")
     group.add_argument(
         "--records",
         choices=("lines", "paragraphs", "numbered", "indented"),
-        help="what parts the records of a text file (default: lines)",
+        metavar="KIND",
+        help="the records of a text file: %(choices)s (default: lines)",
     )
     group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook (default: the fullest)")
     add_encoding(group)
@@ -47,19 +48,20 @@ def reading(args: Namespace) -> Reading:
     return Reading(args.column, args.records, args.sheet, args.encoding)
 
 
-def add_learning(parser: ArgumentParser) -> None:
-    """What to learn from, and how."""
+def add_learning(parser: ArgumentParser, *, is_main_job: bool = True) -> None:
+    """What to learn from, and how. If learning is the command's main job, `--help` explains what it learns from."""
     group = parser.add_argument_group("learning")
-    group.add_argument(
+    main = parser if is_main_job else group
+    main.add_argument(
         "--examples", metavar="FILE", action="append", default=[], help="records with their fields marked; repeatable"
     )
-    group.add_argument("--seeds", metavar="FILE", help="a few words for each field, as lines of `field: word, word`")
-    group.add_argument("--fields", metavar="K", type=count, help="find K fields, with no examples or seeds")
+    main.add_argument("--seeds", metavar="FILE", help="seed words, as lines of `field: word, word`")
+    main.add_argument("--fields", metavar="K", type=count, help="find K fields, with no examples or seeds")
     group.add_argument(
         "--field-columns",
         metavar="A,B",
         type=names,
-        help="the columns of a table that are fields (default: those barely filled)",
+        help="the columns of a table that are fields (default: those filled in only a few rows)",
     )
     group.add_argument(
         "--encoder",
@@ -86,12 +88,12 @@ def learning_options(args: Namespace) -> dict[str, Any]:
 
 def add_parsing(parser: ArgumentParser) -> None:
     """Where the fields go, and how they are found."""
-    group = parser.add_argument_group("output")
-    group.add_argument(
+    parser.add_argument(
         "-o",
         "--output",
         metavar="OUT",
         help="a .jsonl, .csv, .tsv, .xlsx, .parquet or .txt file (default: colour on a terminal, else JSON Lines)",
     )
-    group.add_argument("--review", metavar="FILE", help="write the rows most worth checking, to return as --examples")
-    group.add_argument("--threads", metavar="N", type=count, help="how many cores parse (default: all)")
+    parser.add_argument("--review", metavar="FILE", help="write the rows most worth checking")
+    group = parser.add_argument_group("parsing")
+    group.add_argument("--threads", metavar="N", type=count, help="how many cores to use (default: all)")

@@ -1,4 +1,4 @@
-"""What `cut` and `parse` share: sending the fields where they go, and summing up."""
+"""What `cut` and `parse` share: sending the fields where they go, and printing the summary."""
 
 from __future__ import annotations
 
@@ -48,8 +48,8 @@ def check_old_output(args: Namespace, job: Job) -> None:
         check_keeps_corrections(args.output, job)
 
 
-def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed], None] | None = None) -> None:
-    """Parse `job` into the outputs that `args` name. `watch` sees each chunk."""
+def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Parsed], None] | None = None) -> None:
+    """Parse `job` into the outputs that `args` name. `on_chunk` is called with each parsed chunk."""
     output, tally, changes = args.output or "-", Tally(), Changes()
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
@@ -57,8 +57,8 @@ def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed]
         def results() -> Iterator[Result]:
             for result in parse_job(model, job, args.threads):
                 tally.add(job, result)
-                if watch is not None:
-                    watch(result.parsed)
+                if on_chunk is not None:
+                    on_chunk(result.parsed)
                 yield result
                 progress("Parsing", result.rows.done)
 
@@ -66,7 +66,7 @@ def parse_into(args: Namespace, model: Model, job: Job, watch: Callable[[Parsed]
             _show(results())
         else:
             changes = write_results(output, job.source, job.filling, results())
-    _sum_up(tally, changes, args.output)
+    _print_summary(tally, changes, args.output)
     if args.review is not None:
         write_parsed(model.parse(list(tally.doubtful)), args.review)
         how = _ACCEPTING.get(
@@ -86,7 +86,7 @@ def _show(results: Iterable[Result]) -> None:
         sys.stdout.buffer.flush()
 
 
-def _sum_up(tally: Tally, changes: Changes, output: str | None) -> None:
+def _print_summary(tally: Tally, changes: Changes, output: str | None) -> None:
     where = "" if output in (None, "-") else f" into {output}"
     say(f"Cut {counted(tally.rows, 'row')}{where}" + (f", {tally.own:,} as you labelled them." if tally.own else "."))
     if changes.guessed:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from fieldcut.atomic import protecting
 from fieldcut.cli import options
-from fieldcut.cli.report import add_report, report, start_watch
+from fieldcut.cli.drift import add_drift, report, start_monitor
 from fieldcut.cli.values import add_types, type_options
 
 EXAMPLE = """fieldcut parse refs.fieldcut refs.txt -o refs.csv
@@ -12,11 +12,11 @@ EXAMPLE = """fieldcut parse refs.fieldcut refs.txt -o refs.csv
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a saved model, or the built-in `money` or `price`")
-    options.add_texts(parser)
+    parser.add_argument("model", metavar="MODEL", help="a saved model, or the built-in money or price")
     options.add_parsing(parser)
+    options.add_texts(parser)
     add_types(parser)
-    add_report(parser)
+    add_drift(parser)
 
 
 def run(args: Namespace) -> int:
@@ -30,9 +30,9 @@ def run(args: Namespace) -> int:
         check_outputs(args, [args.model])
         model = load(args.model).typed(**type_options(args))
         locale = model.schema.locale if model.schema else None
-        watch = start_watch(args, model)
+        monitor = start_monitor(args, model)
         source = fitted(open_source(args.texts, options.reading(args)), args.output or "-")
         job = parsing_job(source, model.labels, model.types, locale, same_file(args.texts, args.output or "-"))
         check_old_output(args, job)
-        parse_into(args, model, job, watch.add if watch else None)
-        return report(args, watch.report()) if watch else 0
+        parse_into(args, model, job, monitor.add if monitor else None)
+        return report(args, monitor.report()) if monitor else 0

@@ -1,4 +1,4 @@
-"""Stopping when asked, even while a kernel or the compiler keeps Python from noticing."""
+"""Stopping on a signal, even while a kernel or the compiler keeps Python from running its handler."""
 
 import os
 import signal
@@ -31,18 +31,18 @@ def stopping_promptly() -> Iterator[None]:
         return
     received: list[int] = []
     finished = threading.Event()
-    bell, ear = socket.socketpair()
-    bell.setblocking(False)
-    threading.Thread(target=_watch, args=(ear, finished), daemon=True).start()
+    sender, receiver = socket.socketpair()
+    sender.setblocking(False)
+    threading.Thread(target=_exit_if_stuck, args=(receiver, finished), daemon=True).start()
 
     def stop(number: int, _: object) -> None:
         received.append(number)
         sys.unraisablehook = lambda _: None  # The compiler's callbacks would print the interrupt and carry on.
         raise Stopped(number)
 
-    heeded = [number for number in _STOPS if signal.getsignal(number) != signal.SIG_IGN]
-    handlers = {number: signal.signal(number, stop) for number in heeded}
-    wakeup, hook = signal.set_wakeup_fd(bell.fileno()), sys.unraisablehook
+    handled = [number for number in _STOPS if signal.getsignal(number) != signal.SIG_IGN]
+    handlers = {number: signal.signal(number, stop) for number in handled}
+    wakeup, hook = signal.set_wakeup_fd(sender.fileno()), sys.unraisablehook
     try:
         yield
     except Exception:
@@ -55,12 +55,13 @@ def stopping_promptly() -> Iterator[None]:
         sys.unraisablehook = hook
         for number, handler in handlers.items():
             signal.signal(number, handler)
-        bell.close()
+        sender.close()
 
 
-def _watch(ear: socket.socket, finished: threading.Event) -> None:
-    with ear:
-        while heard := ear.recv(1):
-            if heard[0] in _STOPS and not finished.wait(GRACE_SECONDS):
+def _exit_if_stuck(receiver: socket.socket, finished: threading.Event) -> None:
+    """Python writes each signal's number to the socket, even while the main thread is busy in compiled code."""
+    with receiver:
+        while numbers := receiver.recv(1):
+            if numbers[0] in _STOPS and not finished.wait(GRACE_SECONDS):
                 discard_drafts()
-                os._exit(Stopped(heard[0]).exit_code)
+                os._exit(Stopped(numbers[0]).exit_code)

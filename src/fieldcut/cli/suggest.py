@@ -11,33 +11,33 @@ EXAMPLE = """fieldcut suggest refs.txt -n 5 -o five.txt
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_texts(parser)
     parser.add_argument("-n", type=options.count, default=5, help="how many rows (default: 5)")
     parser.add_argument(
         "-o", "--output", metavar="OUT", default="-", help="a .txt file to mark up, a table to fill in, or .jsonl"
     )
     options.add_learning(parser)
+    options.add_texts(parser)
 
 
 def run(args: Namespace) -> None:
     import fieldcut
-    from fieldcut.cli.material import gather, learn_from
     from fieldcut.cli.overwriting import check_holds_no_examples, check_target
+    from fieldcut.cli.training import learn_from, read_inputs
     from fieldcut.formats.files import TABLES, output_suffix, write_unmarked
 
     suffix = output_suffix(args.output, ".txt")
     with protecting(args.output):
         check_target(args.output, [args.texts, *args.examples, args.seeds])
         check_holds_no_examples(args.output)
-        material = gather(args)
-        if not material.texts:
-            raise fieldcut.FieldcutError(f"{material.job.source.name}: every row is blank or labelled already.")
-        examples = material.job.examples
-        model = learn_from(args, material) if examples or material.seeds or args.fields else None
+        inputs = read_inputs(args)
+        if not inputs.texts:
+            raise fieldcut.FieldcutError(f"{inputs.job.source.name}: every row is blank or labelled already.")
+        examples = inputs.job.examples
+        model = learn_from(args, inputs) if examples or inputs.seeds or args.fields else None
         rows = fieldcut.suggest(
-            material.texts, args.n, examples=examples, model=model, encoder=args.encoder, seed=args.seed
+            inputs.texts, args.n, examples=examples, model=model, encoder=args.encoder, seed=args.seed
         )
-        write_unmarked([material.texts[row] for row in rows], args.output, model.labels if model else ())
+        write_unmarked([inputs.texts[row] for row in rows], args.output, model.labels if model else ())
     how = {".txt": "Mark each field as [text](name)"}.get(suffix, 'Give each record its "spans"')
     if suffix in TABLES:
         how = "Copy each field into a column that has its name"

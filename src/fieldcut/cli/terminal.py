@@ -11,7 +11,7 @@ from fieldcut.display import harmless
 
 
 def say(message: str) -> None:
-    """Tell the person something, on a line of its own. Their own text in it cannot drive the terminal."""
+    """Print a message on a line of its own, with its control characters made harmless."""
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""
     print(erase + "\n".join(map(harmless, message.split("\n"))), file=sys.stderr, flush=True)
 

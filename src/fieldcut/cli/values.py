@@ -23,9 +23,7 @@ def add_types(parser: ArgumentParser) -> None:
         default=[],
         help="keep only the most confident value of these fields",
     )
-    group.add_argument(
-        "--locale", help='settles "$" and "1,250": a language and perhaps a country, such as de or en_CA'
-    )
+    group.add_argument("--locale", help='how to read "$" and "1,250", such as de or en_CA')
 
 
 def type_options(args: Namespace) -> dict[str, Any]:
@@ -43,7 +41,7 @@ def checked_types(args: Namespace) -> dict[str, str]:
 
 
 def names(text: str) -> list[str]:
-    """Names that are parted by commas."""
+    """Names that are separated by commas."""
     return [name.strip() for name in text.split(",") if name.strip()]
 
 

@@ -19,16 +19,16 @@ from fieldcut.models.model import Model
 
 
 @dataclass(frozen=True)
-class Material:
-    """All that there is to learn from."""
+class Inputs:
+    """What a command has read to learn from."""
 
     job: Job
     texts: list[str]  # A sample of the unlabelled rows.
     seeds: dict[str, list[str]] | None
 
 
-def gather(args: Namespace, output: str | None = None) -> Material:
-    """Read the files that `args` name. The job is ready to be written to `output`."""
+def read_inputs(args: Namespace, output: str | None = None) -> Inputs:
+    """Read the files that `args` name. `output` is where the job's rows will be written, if anywhere."""
     if [args.texts, *args.examples, args.seeds].count("-") > 1:
         raise FieldcutError("Standard input can stand for only one file. Name the others.")
     columns = args.field_columns
@@ -41,19 +41,19 @@ def gather(args: Namespace, output: str | None = None) -> Material:
     ]
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
     if args.examples and columns and set(map(folded, columns)).isdisjoint(map(folded, source.header)):
-        columns = None  # They are the columns of the examples.
+        columns = None  # They name columns of the examples files, not of TEXTS.
     job = learning_job(source, examples, seeds or (), columns, types, locale)
     if job.filling.fields:
         names = listed([source.header[at] for at in job.filling.fields.values()])
         say(f"Field columns: {names}, with {counted(len(job.marked), 'row')} filled in or checked.")
     with progress_bar() as progress:
-        return Material(job, sample_texts(job, args.seed, progress), seeds)
+        return Inputs(job, sample_texts(job, args.seed, progress), seeds)
 
 
-def learn_from(args: Namespace, material: Material) -> Model:
-    """The model that `material` teaches."""
-    examples, name = material.job.examples, material.job.source.name
-    if not (examples or material.seeds or args.fields):
+def learn_from(args: Namespace, inputs: Inputs) -> Model:
+    """The model that is learned from `inputs`."""
+    examples, name = inputs.job.examples, inputs.job.source.name
+    if not (examples or inputs.seeds or args.fields):
         reading = "".join(
             f" --{option} {shlex.quote(value)}" for option, value in vars(options.reading(args)).items() if value
         )
@@ -65,8 +65,8 @@ def learn_from(args: Namespace, material: Material) -> Model:
         )
     with progress_bar() as progress:
         model: Model = fieldcut.learn(
-            material.texts, examples=examples, seeds=material.seeds, progress=progress, **options.learning_options(args)
+            inputs.texts, examples=examples, seeds=inputs.seeds, progress=progress, **options.learning_options(args)
         )
-    if (fit := getattr(model.cutter, "fit", None)) and fit.converged:  # Otherwise it has warned.
+    if (fit := getattr(model.cutter, "fit", None)) and fit.converged:  # Otherwise EM has given a warning.
         say(str(fit))
     return model

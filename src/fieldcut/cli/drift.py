@@ -10,13 +10,13 @@ from fieldcut.cli.terminal import say
 from fieldcut.errors import FieldcutError
 
 if TYPE_CHECKING:
-    from fieldcut.drifting import Drift, DriftWatch
+    from fieldcut.drifting import Drift, DriftMonitor
     from fieldcut.models.model import Model
 
 DRIFTED = 3  # The exit code. Bad input gives 1, and bad arguments 2.
 
 
-def add_report(parser: ArgumentParser) -> None:
+def add_drift(parser: ArgumentParser) -> None:
     """The options that ask about drift."""
     group = parser.add_argument_group("drift")
     group.add_argument("--report", metavar="FILE", help="write JSON that compares this run with the learning text")
@@ -27,12 +27,12 @@ def add_report(parser: ArgumentParser) -> None:
     )
 
 
-def start_watch(args: Namespace, model: Model) -> DriftWatch | None:
-    """What measures the run, if `args` ask for that."""
+def start_monitor(args: Namespace, model: Model) -> DriftMonitor | None:
+    """A monitor of drift, if `args` ask for one."""
     if args.report is None and not args.fail_on_drift:
         return None
     from fieldcut.cli.overwriting import check_target
-    from fieldcut.drifting import DriftWatch
+    from fieldcut.drifting import DriftMonitor
     from fieldcut.formats.corrections import check_keeps_corrections
 
     if args.report == (args.output or "-") == "-":
@@ -40,7 +40,7 @@ def start_watch(args: Namespace, model: Model) -> DriftWatch | None:
     if args.report is not None:
         check_target(args.report, [args.model, args.texts, args.output, args.review])
         check_keeps_corrections(args.report)
-    return DriftWatch(model)
+    return DriftMonitor(model)
 
 
 def report(args: Namespace, drift: Drift) -> int:
