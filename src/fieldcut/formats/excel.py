@@ -21,7 +21,7 @@ from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.header import HEAD_ROWS, cell_text, find_column, find_header, note_title, text_column
 from fieldcut.formats.opening import Input
 from fieldcut.formats.source import Reading, Rows, Source, chunked
-from fieldcut.formats.splicing import splice
+from fieldcut.formats.patching import patch
 
 # Excel's own limits.
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS, EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
@@ -103,7 +103,7 @@ def update_excel(
     if size[1] > SHEET_COLUMNS:
         raise FieldcutError(f"{source.name}: its sheet has no room for more columns. Write .csv or .parquet instead.")
     with _damage_named(source.name, OSError):
-        splice(zipfile.ZipFile(origin.file.rewound()), origin.part, edits, size, file, source.name)
+        patch(zipfile.ZipFile(origin.file.rewound()), origin.part, edits, size, file, source.name)
 
 
 def _table_rows(header: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> Iterator[Sequence[Any]]:

@@ -1,7 +1,7 @@
 """Changing some cells of a workbook, and leaving every other byte of it as it was.
 
 A library that loads and saves a whole workbook drops what it does not model: charts, pictures, the stored results of
-formulas. So the new cells are spliced into the sheet's XML, and the other parts are copied.
+formulas. So the new cells are written into the sheet's XML, and the other parts are copied.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ class _Row:
     end: int = 0
 
 
-def splice(book: ZipFile, sheet: str, edits: Edits, size: tuple[int, int], file: IO[bytes], name: str) -> None:
+def patch(book: ZipFile, sheet: str, edits: Edits, size: tuple[int, int], file: IO[bytes], name: str) -> None:
     """Copy `book` to `file`, with `edits` made in the part `sheet`, which then has `size` rows and columns."""
     extent = f"A1:{get_column_letter(size[1])}{size[0]}".encode()
     with ZipFile(file, "w", ZIP_DEFLATED) as copy:
