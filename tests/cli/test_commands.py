@@ -176,13 +176,13 @@ def test_a_column_with_a_fields_name_is_kept_beside_it(run, model, save, table):
 def test_formulas_stay_text_and_numbers_stay_as_they_are(run, model, save, table):
     risky, plain = ["=1+1", "@SUM(A1)", "-2+3", "+cmd|x"], ["-5.50", "+44 20 7946 0000", "007", "#N/A"]
     save("in.csv", [["text", "=note"], *([f"{cell}; Hull (1999)", cell] for cell in risky + plain)])
-    for source_name in ("in.csv", "out.csv"):
-        run(f"parse stock.fieldcut {source_name} -o out.csv")
-        assert [row["'=note"] for row in table("out.csv")] == [f"'{cell}" for cell in risky] + plain
-        assert not any(cell.startswith(("=", "@")) for row in table("out.csv") for cell in row.values())
     run("parse stock.fieldcut in.csv -o out.xlsx")
     assert [row["=note"] for row in table("out.xlsx")] == risky + plain
     assert {cell.data_type for row in openpyxl.load_workbook("out.xlsx").active for cell in row} == {"s", "n"}
+    for source_name in ("out.xlsx", "out.csv"):
+        run(f"parse stock.fieldcut {source_name} -o out.csv")
+        assert [row["'=note"] for row in table("out.csv")] == [f"'{cell}" for cell in risky] + plain
+        assert not any(cell.startswith(("=", "@")) for row in table("out.csv") for cell in row.values())
 
 
 def test_parquet_keeps_its_types_and_nulls(run, model):

@@ -141,7 +141,7 @@ def test_the_data_sheet_is_found_among_others(tmp_path):
         sheet.append([None, *row])
     sheet["C8"].number_format = "000"
     book.save(tmp_path / "a.xlsx")
-    assert read_texts(tmp_path / "a.xlsx", column="raw") == [*TEXTS, "1998-05-01", "007"]
+    assert read_texts(tmp_path / "a.xlsx", column="raw") == [*TEXTS, "1998-05-01 0:00:00", "007"]
     assert read_texts(tmp_path / "a.xlsx", sheet="sheet") == []
 
 

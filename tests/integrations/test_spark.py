@@ -3,9 +3,11 @@ import shutil
 import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 import fieldcut
+from fieldcut.cli import main
 from fieldcut.integrations import spark
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -58,3 +60,23 @@ def test_a_column_that_is_named_like_a_field_is_kept(session, model):
 def test_a_column_that_is_not_text_is_refused_before_any_job_runs(session, model):
     with pytest.raises(fieldcut.FieldcutError, match="raw"):
         spark.parse(model, session.createDataFrame([], "id long, raw string"), "id")
+
+
+def test_spark_reads_what_was_cut_from_its_own_folder_of_parts(session, model, tmp_path):
+    folder, output, saved = (str(tmp_path / name) for name in ("parts", "out.parquet", "model.fieldcut"))
+    frame = session.createDataFrame(list(enumerate(TEXTS[:6])), "id long, raw string").selectExpr(
+        "*",
+        "timestamp'9999-12-31 00:00:00' as valid_to",
+        "timestamp_ntz'2024-01-02 03:04:05' as seen",
+        "map('a', array(1.5)) as more",
+        "int(id % 2) as half",
+    )
+    frame.write.partitionBy("half").parquet(folder)
+    model.save(saved)
+    for source in (folder, output):
+        assert main(["parse", saved, source, "--column", "raw", "-o", output]) == 0
+    cut, expected = session.read.parquet(output).orderBy("id"), model.parse(TEXTS[:6]).to_arrow()
+    assert cut.dtypes[:6] == frame.dtypes and cut.columns[6:] == expected.column_names
+    assert cut.select(frame.columns).collect() == frame.collect()
+    assert [row.asDict() for row in cut.select(expected.column_names).collect()] == expected.to_pylist()
+    assert pq.read_table(output)["valid_to"][0].as_py().year == 9999

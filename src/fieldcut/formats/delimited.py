@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -19,6 +18,8 @@ from fieldcut.formats.source import Reading, Rows, Source, chunked
 from fieldcut.formats.stamps import stamped_columns
 
 _SEPARATORS = ",;\t|"
+# Spreadsheets quote cells between these too, while databases and scripts leave a quote as it is.
+_SOMETIMES_UNQUOTED = "\t|"
 
 # What a spreadsheet would run. A signed number, or a telephone number in spaced digits, is not run.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-](?![\d., ]*(?:[eE][+-]?\d+|%)?\Z))")
@@ -39,6 +40,14 @@ class Dialect:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced, quoting=quoting, strict=strict)
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How a file is written."""
+
+    dialect: Dialect
+    header: Sequence[str]  # With any guards
+
+
 def read_delimited(file: Input, reading: Reading) -> Source:
     """The table in `file`, whichever separator it uses."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
@@ -46,7 +55,7 @@ def read_delimited(file: Input, reading: Reading) -> Source:
     dialect = _dialect(file, reading.column)
     head = list(islice(_rows(file, dialect), HEAD_ROWS))
     at = find_header(head, reading.column)
-    header = head[at] if head else []
+    header = written = head[at] if head else []
     if stamped := bool(stamped_columns(header)):
         header = _unguarded(header)
     column = text_column(file.name, header, head[at + 1 :], reading.column)
@@ -55,13 +64,13 @@ def read_delimited(file: Input, reading: Reading) -> Source:
     def chunks() -> Iterator[Rows]:
         body = _even(islice(_rows(file, dialect), at + 1, None), len(header), source)
         for first, chunk in chunked(body, lambda row: len("".join(row))):
-            columns: list[Sequence[str]] = list(zip(*chunk, strict=True))
-            if stamped:
-                columns = list(map(_unguarded, columns))
-            yield Rows(first, columns[column], columns, done=file.done())
+            cells: list[Sequence[str]] = list(zip(*chunk, strict=True))
+            columns = list(map(_unguarded, cells)) if stamped else cells
+            yield Rows(first, columns[column], columns, done=file.done(), shown=cells.__getitem__)
 
+    spelling = Spelling(dialect, written)
     source = Source(
-        file.name, "delimited", chunks, header=tuple(header), column=column, above=head[:at], detail=dialect
+        file.name, "delimited", chunks, header=tuple(header), column=column, above=head[:at], detail=spelling
     )
     return source
 
@@ -69,26 +78,40 @@ def read_delimited(file: Input, reading: Reading) -> Source:
 def write_delimited(
     file: IO[bytes], head: Iterable[Sequence[Any]], chunks: Iterable[Sequence[Sequence[Any]]], dialect: Dialect
 ) -> None:
-    """Write the rows of `head`, then each chunk of columns. No cell will run as a formula."""
+    """Write the rows of `head`, then each chunk of columns. Cells are written as they are; see `guarded`."""
+    is_quoted = dialect.quoted or dialect.separator != "\t"  # A repeated field has bars in it.
+    quoting: Any = {} if is_quoted else {"quoting": csv.QUOTE_NONE, "quotechar": None}
 
     def write(rows: Iterable[Sequence[Any]]) -> None:
         text = io.StringIO()
-        csv.writer(text, delimiter=dialect.separator).writerows(rows)
+        csv.writer(text, delimiter=dialect.separator, **quoting).writerows(rows)
         write_text(file, text.getvalue())
 
     write_text(file, "\ufeff" * dialect.signed)
-    write(map(_guarded, head))
+    write(head)
     for columns in chunks:
-        write(zip(*map(_guarded, columns), strict=True))
+        write(zip(*columns, strict=True))
 
 
-def _guarded(cells: Sequence[Any]) -> Sequence[Any]:
+def guarded(cells: Sequence[Any]) -> Sequence[Any]:
+    """`cells` as they are written, with a leading ' on any that a spreadsheet would run as a formula."""
     kinds = set(map(type, cells)) - {type(None)}
     if kinds <= {int, float}:
         return cells
     if kinds != {str}:
         cells = list(map(cell_text, cells))
     return [f"'{cell}" if cell and cell[0] in _FORMULA_STARTS and _FORMULA.match(cell) else cell for cell in cells]
+
+
+def respelled(cells: Sequence[Any], read: Sequence[str], written: Sequence[str]) -> Sequence[Any]:
+    """`cells`, guarded, except that one which is still as it was `read` goes back as it was `written`."""
+    if cells is read:
+        return written
+    spelled = list(guarded(cells))
+    for at, (new, old) in enumerate(zip(cells, read, strict=False)):
+        if new == old:
+            spelled[at] = written[at]
+    return spelled
 
 
 def _unguarded(cells: Sequence[str]) -> list[str]:
@@ -116,12 +139,32 @@ def _dialect(file: Input, column: str | None) -> Dialect:
     separators = "\t" + _SEPARATORS if file.suffix == ".tsv" else _SEPARATORS
     options = [Dialect(separator, _is_spaced(lines, separator), signed=signed) for separator in separators]
     dialect = max(options, key=fit)
-    if dialect.separator == "\t":
-        try:  # Spreadsheets quote cells in TSV, while databases and scripts leave a quote as it is.
-            deque(dialect.reader(file.lines()), maxlen=0)
-        except csv.Error:
-            return replace(dialect, quoted=False)
+    if dialect.separator in _SOMETIMES_UNQUOTED and _has_stray_quote(file, dialect):
+        return replace(dialect, quoted=False)
     return dialect
+
+
+def _has_stray_quote(file: Input, dialect: Dialect) -> bool:
+    """Whether the quotes do not pair up, or a pair would join lines that are each a whole row."""
+    separators: list[int] = []  # In each line of the current row
+
+    def lines() -> Iterator[str]:
+        for line in file.lines():
+            separators.append(line.count(dialect.separator))
+            yield line
+
+    try:
+        for row in dialect.reader(lines()):
+            if len(separators) > 1 and min(separators[0], separators[-1]) >= max(1, len(row) - 1):
+                return True
+            separators.clear()
+    except csv.Error as error:
+        return not _is_too_long(error) or min(separators) > 0
+    return False
+
+
+def _is_too_long(error: csv.Error) -> bool:
+    return "field limit" in str(error)
 
 
 def _is_spaced(lines: Sequence[str], separator: str) -> bool:
@@ -136,6 +179,11 @@ def _rows(file: Input, dialect: Dialect) -> Iterator[list[str]]:
             line = reader.line_num
             yield row
     except csv.Error as error:
+        if _is_too_long(error):
+            raise FieldcutError(
+                f"{file.name}, line {line + 1}: a quoted cell is longer than the limit of {limits.LINE_CHARACTERS:,} "
+                "characters. Shorten it, or close its quote if that was left open."
+            ) from None
         raise FieldcutError(
             f"{file.name}, line {line + 1}: the quotes do not pair up ({error}). "
             'Put the whole cell in quotes, and write a quote inside it as "".'

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import datetime
-import math
+import io
+import pickle
 import re
+import tempfile
 import warnings
-import zipfile
+import weakref
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from decimal import Decimal
+from functools import cache, partial
+from itertools import chain, islice
 from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
@@ -19,16 +22,16 @@ from openpyxl.cell import WriteOnlyCell
 from fieldcut import limits
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.header import HEAD_ROWS, cell_text, find_column, find_header, note_title, text_column
+from fieldcut.formats.number_formats import GENERAL, is_identifier, shown, unambiguous
 from fieldcut.formats.opening import Input
+from fieldcut.formats.patching import Edit, patched
+from fieldcut.formats.ranges import Extent
 from fieldcut.formats.source import Reading, Rows, Source, chunked
-from fieldcut.formats.patching import patch
+from fieldcut.formats.workbook import SHEET_COLUMNS, SHEET_ROWS, Formatted, Sheet, Workbook, cell_xml, date_format
 
-# Excel's own limits.
-SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS, EXACT_DIGITS = 1_048_576, 16_384, 32_767, 15
+_Chunks = Iterable[Sequence[Sequence[Any]]]  # Each is a sequence of columns.
 
-# XML cannot hold these characters, so a workbook spells each as _xHHHH_.
-_UNSPELLED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_SPELLED = re.compile("_x(00[01][0-9A-F]|D[89A-F][0-9A-F]{2}|FFF[EF])_")
+_OTHER_FORMATS = "Write .csv or .parquet instead."
 
 
 @dataclass(frozen=True)
@@ -36,121 +39,186 @@ class Origin:
     """The workbook and sheet that a table came from."""
 
     file: Input
-    part: str  # The sheet's path in the archive
+    book: Workbook
+    sheet: Sheet
 
 
 def read_excel(file: Input, reading: Reading) -> Source:
     """The table on the sheet that is asked for, or else on the fullest sheet that has the text column."""
     file.keep()
     with _damage_named(file.name):
-        parts = zipfile.ZipFile(file.rewound()).infolist()
-        if (size := sum(part.file_size for part in parts)) > limits.WORKBOOK_BYTES:
+        archive = ZipFile(file.rewound())
+        if (size := sum(part.file_size for part in archive.infolist())) > limits.WORKBOOK_BYTES:
             raise FieldcutError(
                 f"{file.name}: unpacks to {size:,} bytes and the limit is {limits.WORKBOOK_BYTES:,}. "
                 "Save the sheet as CSV, which has no limit."
             )
-        book = openpyxl.load_workbook(file.rewound(), read_only=True, data_only=True)
+        book = Workbook(archive)
         sheet = _choose_sheet(file.name, book, reading)
-        rows = list(_values(file.name, sheet, SHEET_ROWS))
-    while rows and not rows[-1]:
-        rows.pop()
-    at, header, column = _layout(file.name, rows[:HEAD_ROWS], reading.column)
-    header += [""] * (max(map(len, rows[at:])) - len(header))
-    _check_cells(file.name, len(rows) * len(header))
-    note_title(file.name, rows[:at])
+        rows = book.rows(sheet)
+        head = list(islice(rows, HEAD_ROWS))
+        at, header, column = _layout(file.name, head, reading.column)
+        body = _Spool(file.name, chain(head[at + 1 :], rows), max(map(len, head[at:])))
+    header += [""] * (body.width - len(header))
+    above = [list(map(_value, row)) for row in head[:at]]
+    note_title(file.name, above)
 
     def chunks() -> Iterator[Rows]:
-        for first, chunk in chunked(rows[at + 1 :], lambda row: sum(len(cell) for cell in row if type(cell) is str)):
-            columns = list(zip(*(row + [None] * (len(header) - len(row)) for row in chunk), strict=True))
-            texts = [None if cell is None else cell_text(cell) for cell in columns[column]]
-            yield Rows(first, texts, columns, done=(first + len(chunk)) / len(rows))
+        for first, chunk in body:
+            cells = list(zip(*(row + [None] * (body.width - len(row)) for row in chunk), strict=True))
+            texts, columns = list(map(_text, cells[column])), [list(map(_value, each)) for each in cells]
+            done = (first + len(chunk)) / body.height
+            yield Rows(first, texts, columns, done=done, shown=partial(_shown_column, cells))
 
-    origin = Origin(file, sheet._worksheet_path)
-    return Source(file.name, "excel", chunks, header=tuple(header), column=column, above=rows[:at], detail=origin)
+    source = Source(
+        file.name,
+        "excel",
+        chunks,
+        header=tuple(header),
+        column=column,
+        above=above,
+        size=body.height,
+        detail=Origin(file, book, sheet),
+    )
+    check_computed(source, [column])
+    return source
 
 
-def write_excel(file: IO[bytes], header: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> None:
-    """Write a new workbook of one sheet."""
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("fields")
-    sheet.freeze_panes = "A2"
-    try:
+def check_computed(source: Source, columns: Iterable[int] | None = None) -> None:
+    """Refuse a sheet whose `columns`, or any of them, have a formula with no stored result."""
+    cells = source.detail.sheet.uncomputed
+    if missing := [cells[at] for at in (cells if columns is None else columns) if at in cells]:
+        raise FieldcutError(
+            f"{source.name}, cell {missing[0]}: its formula has no stored result. "
+            "Open the workbook in a spreadsheet, recalculate it, and save it."
+        )
+
+
+def check_fits(rows: int, columns: int) -> None:
+    """Refuse to write a sheet that Excel would not open, or that fieldcut would not read back."""
+    sizes = (
+        (rows, SHEET_ROWS, "rows"),
+        (columns, SHEET_COLUMNS, "columns"),
+        (rows * columns, limits.SHEET_CELLS, "cells"),
+    )
+    for size, most, what in sizes:
+        if size > most:
+            raise FieldcutError(f"A sheet holds at most {most:,} {what}, and the output has more. {_OTHER_FORMATS}")
+
+
+def write_excel(file: IO[bytes], header: Sequence[str], chunks: _Chunks) -> None:
+    """Write a new workbook of one sheet. openpyxl makes every part but the sheet."""
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "fields", "A2"
+
+    def saved() -> ZipFile:
+        book.save(data := io.BytesIO())
+        return ZipFile(data)
+
+    @cache
+    def style(code: str | None, is_quoted: bool) -> str | None:
+        cell: Any = WriteOnlyCell(sheet)
+        cell.number_format, cell.quotePrefix = code or GENERAL, is_quoted
+        return str(cell.style_id) if code or is_quoted else None
+
+    def cell(value: Any, row: int, column: int) -> str:
+        if isinstance(value, str):  # With a quote prefix, it stays text when someone edits it, too.
+            return cell_xml(value, row, column, style(None, value.startswith(("=", "+", "-", "@"))))
+        return "" if value is None else cell_xml(value, row, column, style(date_format(value), False))
+
+    def sheet_xml(empty: bytes) -> Iterator[bytes]:
+        start, end = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", re.sub(rb"<dimension [^>]*>", b"", empty))
+        yield start + b"<sheetData>"
         for number, row in enumerate(_table_rows(header, chunks), 1):
-            if number > SHEET_ROWS:
-                raise FieldcutError(f"A sheet holds at most {SHEET_ROWS:,} rows. Write .csv or .parquet instead.")
-            sheet.append([None if cell is None else _new_cell(sheet, _stored(cell, number)) for cell in row])
-    finally:
-        sheet.close()
-    book.save(file)
+            check_fits(number, len(header))
+            cells = "".join([cell(value, number, column) for column, value in enumerate(row, 1)])
+            yield f'<row r="{number}">{cells}</row>'.encode()
+        yield b"</sheetData>" + end
+
+    def parts() -> Iterator[tuple[str, Iterable[bytes]]]:
+        empty, path = saved(), sheet.path.lstrip("/")
+        for part in sorted(empty.namelist(), key=lambda part: part == "xl/styles.xml"):
+            # The styles go last, since the sheet adds to them as it is written.
+            yield part, sheet_xml(empty.read(part)) if part == path else [saved().read(part)]
+
+    _write_parts(file, parts())
 
 
 def update_excel(
-    file: IO[bytes],
-    source: Source,
-    header: Sequence[str],
-    chunks: Iterable[Sequence[Sequence[Any]]],
-    filled: Collection[int],
+    file: IO[bytes], source: Source, header: Sequence[str], chunks: _Chunks, filled: Collection[int]
 ) -> None:
     """Write a copy of the workbook of `source`, changing only those cells of the `filled` columns that differ."""
     origin: Origin = source.detail
-    before = _table_rows(source.header, (rows.columns for rows in source.chunks()))
-    edits, number = {}, 0
-    for number, (old, new) in enumerate(zip(before, _table_rows(header, chunks), strict=True), len(source.above) + 1):
-        changed = [at for at in filled if cell_text(new[at]) != cell_text(old[at] if at < len(old) else None)]
-        if changed:
-            edits[number] = {at + 1: _stored(new[at], number) for at in changed}
-    size = number, max(map(len, [header, *source.above]))
-    if size[1] > SHEET_COLUMNS:
-        raise FieldcutError(f"{source.name}: its sheet has no room for more columns. Write .csv or .parquet instead.")
+    top, columns = len(source.above) + 1, [at + 1 for at in filled]
+    height, width = top + (source.size or 0), max(map(len, [header, *source.above]))
+    check_fits(height, width)
+    extent = Extent(header, top, height, width, source.column + 1, range(min(columns), max(columns) + 1))
+
+    def edits() -> Iterator[Edit]:
+        before = _table_rows(source.header, (rows.columns for rows in source.chunks()))
+        for number, (old, new) in enumerate(zip(before, _table_rows(header, chunks), strict=True), top):
+            changed = (at for at in filled if cell_text(new[at]) != cell_text(old[at] if at < len(old) else None))
+            # A date is written as text, since the workbook may have no style that shows one.
+            yield number, {at + 1: cell_text(new[at]) if date_format(new[at]) else new[at] for at in changed}
+
     with _damage_named(source.name, OSError):
-        patch(zipfile.ZipFile(origin.file.rewound()), origin.part, edits, size, file, source.name)
+        _write_parts(file, patched(origin.book, origin.sheet, extent, columns, edits(), source.name))
 
 
-def _table_rows(header: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> Iterator[Sequence[Any]]:
+def _write_parts(file: IO[bytes], parts: Iterable[tuple[str, Iterable[bytes]]]) -> None:
+    size = 0
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for path, blocks in parts:
+            with archive.open(path, "w") as part:
+                for block in blocks:
+                    if (size := size + len(block)) > limits.WORKBOOK_BYTES:
+                        raise FieldcutError(
+                            f"The workbook would unpack to more than the limit of {limits.WORKBOOK_BYTES:,} bytes. "
+                            + _OTHER_FORMATS
+                        )
+                    part.write(block)
+
+
+def _table_rows(header: Sequence[str], chunks: _Chunks) -> Iterator[Sequence[Any]]:
     yield header
     for columns in chunks:
         yield from zip(*columns, strict=True)
 
 
-def _stored(value: Any, row: int) -> Any:
-    """`value` as a workbook holds it. Anything that Excel would round or refuse becomes text."""
-    if value is None or value == "" or _is_native(value):
-        return None if value == "" else value
-    text = _UNSPELLED.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value))
-    if len(text) > CELL_CHARACTERS:
-        raise FieldcutError(
-            f"Row {row} has a cell of {len(text):,} characters, and Excel holds at most {CELL_CHARACTERS:,}. "
-            "Write .csv, .jsonl or .parquet instead."
-        )
-    return text
+class _Spool:
+    """A sheet's rows in a temporary file that has no name, so that its XML is parsed once and memory stays small."""
+
+    def __init__(self, name: str, rows: Iterable[list[Any]], width: int) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._starts: list[int] = []
+        self.height, self.width = 0, width
+        for first, chunk in chunked(rows, lambda row: sum(len(cell) if type(cell) is str else 1 for cell in row)):
+            self.height, self.width = first + len(chunk), max(self.width, *map(len, chunk))
+            if self.height * self.width > limits.SHEET_CELLS:
+                raise FieldcutError(
+                    f"{name}: the sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
+                    "Clear stray cells far from the table, or save the sheet as CSV."
+                )
+            self._starts.append(self._file.tell())
+            pickle.dump((first, chunk), self._file)
+
+    def __iter__(self) -> Iterator[tuple[int, list[list[Any]]]]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield pickle.load(self._file)
 
 
-def _new_cell(sheet: Any, value: Any) -> Any:
-    cell: Any = WriteOnlyCell(sheet, value)
-    if isinstance(value, str):
-        cell.data_type = "s"
-        if value.startswith(("=", "+", "-", "@")):
-            cell.quotePrefix = True  # It stays text when someone edits it, too.
-    return cell
-
-
-def _is_native(value: Any) -> bool:
-    if isinstance(value, int | Decimal):
-        return len(Decimal(value).normalize().as_tuple().digits) <= EXACT_DIGITS
-    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return getattr(value, "tzinfo", None) is None
-    return isinstance(value, float) and math.isfinite(value)
-
-
-def _choose_sheet(name: str, book: Any, reading: Reading) -> Any:
-    titles = [sheet.title for sheet in book.worksheets]
+def _choose_sheet(name: str, book: Workbook, reading: Reading) -> Sheet:
+    titles = [sheet.title for sheet in book.sheets]
     if reading.sheet is not None:
         try:
-            return book.worksheets[find_column(name, titles, reading.sheet)]
+            return book.sheets[find_column(name, titles, reading.sheet)]
         except FieldcutError:
             raise FieldcutError(f"{name}: no sheet is called {reading.sheet!r}. The sheets are {titles}.") from None
-    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"] or book.worksheets
-    heads = [(sheet, list(_values(name, sheet, HEAD_ROWS))) for sheet in shown]
+    visible = [sheet for sheet in book.sheets if sheet.is_visible] or book.sheets
+    heads = [(sheet, list(islice(book.rows(sheet), HEAD_ROWS))) for sheet in visible]
     heads.sort(key=lambda pair: -sum(map(len, pair[1])))
     usable = [sheet for sheet, head in heads if _has_text(head, reading.column)]
     chosen = usable[0] if usable and reading.column else heads[0][0]
@@ -169,47 +237,43 @@ def _has_text(head: list[list[Any]], column: str | None) -> bool:
 
 
 def _layout(name: str, head: list[list[Any]], column: str | None) -> tuple[int, list[str], int]:
-    at = find_header(head, column)
-    header = list(map(cell_text, head[at])) if head else []
-    return at, header, text_column(name, header, head[at + 1 :], column)
-
-
-def _values(name: str, sheet: Any, most: int) -> Iterator[list[Any]]:
-    """Up to `most` rows, each without the empty cells at its end."""
-    sheet.reset_dimensions()  # Some programs write the wrong size, and the rows past it would be lost.
-    cells = 0
-    for _, row in zip(range(most), sheet.iter_rows(), strict=False):
-        cells += len(row)
-        _check_cells(name, cells)
-        values = list(map(_value, row))
-        while values and values[-1] is None:
-            values.pop()
-        yield values
-
-
-def _check_cells(name: str, cells: int) -> None:
-    if cells > limits.SHEET_CELLS:
-        raise FieldcutError(
-            f"{name}: the sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
-            "Clear stray cells far from the table, or save the sheet as CSV."
-        )
+    values = [list(map(_value, row)) for row in head]
+    at = find_header(values, column)
+    header = list(map(_shown, head[at])) if head else []
+    return at, header, text_column(name, header, values[at + 1 :], column)
 
 
 def _value(cell: Any) -> Any:
-    value = cell.value
-    if isinstance(value, str):
-        return _SPELLED.sub(lambda found: chr(int(found[1], 16)), value)
-    if type(value) is int and len(cell.number_format) > 1 and not cell.number_format.strip("0"):
-        return str(value).zfill(len(cell.number_format))  # The format 000 shows 7 as 007.
-    return value
+    """What a cell holds. Digits that are formatted as a postcode or the like are text."""
+    if type(cell) is not Formatted:
+        return cell
+    return shown(*cell) if type(cell.value) is int and is_identifier(cell.code) else cell.value
+
+
+def _shown(cell: Any) -> str:
+    """What a cell shows."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return shown(cell, GENERAL)
+    return shown(*cell) if type(cell) is Formatted else cell_text(cell)
+
+
+def _shown_column(cells: Sequence[Sequence[Any]], column: int) -> list[str]:
+    return list(map(_shown, cells[column]))
+
+
+def _text(cell: Any) -> str | None:
+    """A cell as the text to cut."""
+    if type(value := _value(cell)) in (int, float):
+        return unambiguous(value, cell.code if type(cell) is Formatted else GENERAL)
+    return None if cell is None else _shown(cell)
 
 
 @contextmanager
 def _damage_named(name: str, passed: type[Exception] = FieldcutError) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")
-            yield
+        yield
     except (FieldcutError, MemoryError, passed):
         raise
     except Exception as error:  # A damaged workbook surfaces as whatever the zip, XML or cell parser happens to raise.

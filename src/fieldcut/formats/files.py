@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib import import_module
+from itertools import accumulate
 from pathlib import Path
 
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
@@ -17,6 +18,7 @@ from fieldcut.formats.jsonl import tabulated, write_jsonl, write_jsonl_examples
 from fieldcut.formats.lines import read_folder, read_inline, write_inline
 from fieldcut.formats.locate import locate
 from fieldcut.formats.opening import Input, PathLike, same_file, write_text, writing
+from fieldcut.formats.partitions import parquet_parts
 from fieldcut.formats.repeats import UNKNOWN, join_values
 from fieldcut.formats.source import Changes, Reading, Result, Rows, Source
 from fieldcut.formats.stamps import free_name
@@ -47,7 +49,11 @@ _JSON_START = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{[\s\0]*"
 def open_source(path: PathLike, reading: Reading) -> Source:
     """The rows of a file, a folder or standard input."""
     if Path(path).is_dir():
-        return read_folder(path, reading.encoding)
+        if not (parts := parquet_parts(path)):
+            return read_folder(path, reading.encoding)
+        from fieldcut.formats.parquet import read_parts
+
+        return read_parts(path, parts, reading)
     file = Input(path, reading.encoding)
     return _read(file, _format(file, reading), reading)
 
@@ -118,6 +124,7 @@ def output_suffix(path: PathLike, default: str = ".jsonl") -> str:
 def write_results(path: PathLike, source: Source, filling: Filling, results: Iterator[Result]) -> Changes:
     """Write the rows of `source` with their fields. For a table, a JSON Lines source must be `tabulated`."""
     suffix, in_place = output_suffix(path), same_file(path, source.name)
+    _check_formulas(source, suffix)
     with writing(path) as file:
         if suffix in TABLES:
             from fieldcut.formats.tables import write_table
@@ -132,8 +139,28 @@ def write_results(path: PathLike, source: Source, filling: Filling, results: Ite
 
 
 def fitted(source: Source, path: PathLike) -> Source:
-    """`source`, in the shape that the output `path` needs."""
-    return tabulated(source) if source.kind == "json" and output_suffix(path) in TABLES else source
+    """`source`, in the shape that the output `path` needs. One that cannot go there is refused before any work."""
+    if os.fspath(path) == "-":  # Which also stands for no output at all
+        return source
+    suffix = output_suffix(path)
+    source = tabulated(source) if source.kind == "json" and suffix in TABLES else source
+    _check_formulas(source, suffix)
+    if suffix == ".xlsx":
+        from fieldcut.formats.excel import check_fits
+
+        if source.size is None:
+            source.keep()
+        for size in accumulate(len(rows.texts) for rows in source.chunks()) if source.size is None else [source.size]:
+            check_fits(1 + size, len(source.header))
+    return source
+
+
+def _check_formulas(source: Source, suffix: str) -> None:
+    """Only a copy of a workbook keeps its formulas. Any other output with its columns needs their results."""
+    if source.kind == "excel" and suffix != ".txt" and not source.keeps_workbook(suffix):
+        from fieldcut.formats.excel import check_computed
+
+        check_computed(source)
 
 
 def write_parsed(parsed: Parsed, path: PathLike) -> None:

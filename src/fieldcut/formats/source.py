@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -39,11 +39,16 @@ class Rows:
     columns: Sequence[Any] = ()  # Each is a sequence of cells or an Arrow array.
     objects: Sequence[dict[str, Any]] = ()
     done: float = 0.0  # The share of the source that has been read.
+    shown: Callable[[int], Sequence[str]] | None = None  # A column as its sheet shows it, or its CSV file spells it
 
     def cells(self, column: int) -> Sequence[Any]:
         """One column, as Python values."""
         cells = self.columns[column]
-        return cells.to_pylist() if hasattr(cells, "to_pylist") else cells  # type: ignore[no-any-return]
+        if isinstance(cells, Sequence):
+            return cells
+        from fieldcut.formats.arrow_cells import python_cells
+
+        return python_cells(cells)
 
 
 @dataclass(frozen=True)
@@ -58,11 +63,17 @@ class Source:
     column: int = 0  # The column that holds the text.
     above: Sequence[Sequence[Any]] = ()  # The rows above a table's header.
     marked: Callable[[], dict[int, Record]] = dict  # A pass that finds the rows that carry their own spans.
+    size: int | None = None  # The number of rows, where it is known without a pass.
+    guessed: Collection[int] = ()  # Columns that an earlier run filled and did not stamp. They are never examples.
     detail: Any = field(default=None, repr=False)  # What only the format's own writer needs.
 
     @property
     def is_table(self) -> bool:
         return self.kind in ("delimited", "excel", "parquet")
+
+    def keeps_workbook(self, suffix: str) -> bool:
+        """Whether an output with this `suffix` is a copy of the source's workbook. An .xlsx file holds no macros."""
+        return self.kind == "excel" and suffix == self.detail.file.suffix == ".xlsx"
 
     def number(self, row: int) -> int:
         """A row's number, as a spreadsheet shows it."""

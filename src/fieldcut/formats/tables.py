@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -12,11 +13,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fieldcut.formats.delimited import Dialect, write_delimited
+from fieldcut.errors import FieldcutError
+from fieldcut.formats.delimited import Dialect, guarded, respelled, write_delimited
 from fieldcut.formats.filling import Filling
+from fieldcut.formats.footers import Run, earlier_runs, with_footer
 from fieldcut.formats.header import cell_text, folded
 from fieldcut.formats.locate import Filled
-from fieldcut.formats.parquet import input_schema, write_parquet
+from fieldcut.formats.names import distinct_names
+from fieldcut.formats.parquet import Storage, input_storage, write_parquet
 from fieldcut.formats.repeats import UNKNOWN
 from fieldcut.formats.source import Changes, Result, Rows, Source
 from fieldcut.formats.stamps import (
@@ -35,6 +39,9 @@ from fieldcut.formats.stamps import (
 from fieldcut.records import Record
 from fieldcut.text.column import as_column
 
+_AMOUNT = re.compile(r"-[\d., $£€¥₹]+")  # A spreadsheet reads it as a number, so it needs no guard.
+SEPARATORS = {".csv": ",", ".tsv": "\t"}
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -46,56 +53,117 @@ class Layout:
     tick: int | None = None
     stamp: int | None = None
     values: Sequence[int] = ()  # The columns of amounts and currencies, in the order that stamps list them.
+    dropped: Collection[int] = ()  # An earlier run's guesses that this run has no column for.
+
+    def kept(self, columns: Sequence[Any]) -> list[Any]:
+        """`columns`, less those that are dropped."""
+        return [column for at, column in enumerate(columns) if at not in self.dropped]
 
 
 def write_table(
     file: IO[bytes], suffix: str, source: Source, filling: Filling, results: Iterator[Result], in_place: bool = False
 ) -> Changes:
     """Write `results`, of which there is at least one, in the format of `suffix`."""
-    given = input_schema(source) if suffix == ".parquet" else None  # Its pass must end before the results' starts.
+    given = input_storage(source) if suffix == ".parquet" else None  # Its pass must end before the results' starts.
     first = next(results)
-    schema = first.parsed.to_arrow().schema
+    schema, labels = first.parsed.to_arrow().schema, first.parsed.labels
     # Nobody corrects Parquet by hand, so it needs stamps only to tell guesses from cells that were typed.
-    layout = _layout(source, filling, schema.names, first.parsed.labels, suffix != ".parquet" or bool(filling.fields))
+    stamped = suffix != ".parquet" or bool(filling.fields)
+    layout = _layout(
+        source, filling, schema.names, labels, stamped, _replaced(source, labels, in_place and not stamped)
+    )
     changes = Changes()
-    chunks = (_columns(result, layout, filling, changes, suffix) for result in chain([first], results))
-    filled = [*layout.places.values(), *filling.derived, *(at for at in (layout.tick, layout.stamp) if at is not None)]
-    if suffix == ".parquet":
-        _write_parquet(file, layout, given, schema, chunks)
-    elif suffix == ".xlsx" and source.kind == "excel" and source.detail.file.suffix == ".xlsx":  # Which holds no macros
+    columns = ((result.rows, _columns(result, layout, filling, changes, suffix)) for result in chain([first], results))
+    if suffix in SEPARATORS:
+        columns = ((rows, _as_delimited(cells, rows, source, layout)) for rows, cells in columns)
+    header, chunks = layout.kept(layout.header), (layout.kept(cells) for _, cells in columns)
+    if given is not None:
+        write_parquet(file, _output_storage(source, layout, given, schema, labels), chunks)
+    elif suffix in SEPARATORS:
+        _write_delimited(file, suffix, source, header, chunks, in_place)
+    elif source.keeps_workbook(suffix):
         from fieldcut.formats.excel import update_excel
 
-        update_excel(file, source, layout.header, chunks, set(filled))
-    elif in_place:
-        write_delimited(file, [*source.above, layout.header], chunks, source.detail)
+        filled = {*layout.places.values(), *filling.derived, layout.tick, layout.stamp}
+        update_excel(file, source, header, chunks, {at for at in filled if at is not None})
     else:
-        signed = source.kind == "excel" or (source.kind == "delimited" and source.detail.signed)
-        write_cells(file, suffix, layout.header, chunks, signed)
+        write_cells(file, suffix, header, chunks)
     return changes
 
 
-def write_cells(
-    file: IO[bytes], suffix: str, header: Sequence[str], chunks: Iterable[Sequence[Any]], signed: bool = False
-) -> None:
+def write_cells(file: IO[bytes], suffix: str, header: Sequence[str], chunks: Iterable[Sequence[Any]]) -> None:
     """Write a new table, from chunks of columns."""
     if suffix == ".parquet":
-        write_parquet(file, pa.schema([(name, pa.string()) for name in header]), chunks)
+        write_parquet(file, Storage(pa.schema([(name, pa.string()) for name in header])), chunks)
     elif suffix == ".xlsx":
         from fieldcut.formats.excel import write_excel
 
         write_excel(file, header, chunks)
     else:
-        write_delimited(file, [header], chunks, Dialect("\t" if suffix == ".tsv" else ",", signed=signed))
+        safe = (list(map(guarded, columns)) for columns in chunks)
+        write_delimited(file, [guarded(header)], safe, Dialect(SEPARATORS[suffix]))
 
 
-def _layout(source: Source, filling: Filling, names: Sequence[str], labels: Collection[str], stamped: bool) -> Layout:
+def _as_delimited(columns: Sequence[Any], rows: Rows, source: Source, layout: Layout) -> list[Sequence[Any]]:
+    """One chunk, as CSV holds it. Cells that came from CSV go back as they were, and a sheet's as it shows them."""
+
+    def spelled(at: int, cells: Sequence[Any]) -> Sequence[Any]:
+        if rows.shown is None or at >= len(rows.columns):
+            return guarded(cells)
+        if source.kind == "delimited":
+            return respelled(cells, rows.columns[at], rows.shown(at))
+        if at in layout.places.values() or cells is not rows.columns[at]:  # A field must still match its stamp.
+            return guarded(cells)
+        shown = rows.shown(at)
+        return [text if _AMOUNT.fullmatch(text) else safe for text, safe in zip(shown, guarded(shown), strict=True)]
+
+    return [spelled(at, cells) for at, cells in enumerate(columns)]
+
+
+def _write_delimited(
+    file: IO[bytes], suffix: str, source: Source, header: Sequence[str], chunks: Iterable[Sequence[Any]], in_place: bool
+) -> None:
+    dialect, titles = Dialect(SEPARATORS[suffix], signed=source.kind == "excel"), guarded(header)
+    if source.kind == "delimited":
+        old: Dialect = source.detail.dialect
+        dialect = old if in_place else replace(dialect, signed=old.signed)
+        titles = respelled(header, source.header, source.detail.header)
+    write_delimited(file, [*(source.above if in_place else ()), titles], chunks, dialect)
+
+
+def _replaced(source: Source, labels: Collection[str], is_only_copy: bool) -> dict[str, int]:
+    """The columns that a run without stamps cut from the same text, with some of the same `labels`, by name."""
+    if source.kind != "parquet":
+        return {}
+    schema, text = source.detail.schema, source.header[source.column]
+    for run in earlier_runs(schema):
+        if run.text == text and set(run.labels) & set(labels):
+            return {name: source.header.index(title) for name, title in run.titles.items()}
+    unlisted = [field for at, field in enumerate(schema) if at not in source.guessed]
+    has_confidence = any(is_confidence(field.name) and field.type == pa.float32() for field in unlisted)
+    if is_only_copy and has_confidence and set(labels) <= {field.name for field in unlisted}:
+        raise FieldcutError(
+            f"{source.name}: it has this model's columns already, and nothing says whether they were corrected. "
+            "Drop them, or write to another file."
+        )
+    return {}
+
+
+def _layout(
+    source: Source,
+    filling: Filling,
+    names: Sequence[str],
+    labels: Collection[str],
+    stamped: bool,
+    replaced: Mapping[str, int],
+) -> Layout:
     header = list(source.header)
     derived = {base_name(header[at]): at for at in filling.derived}
     empty = {folded(header[at]): at for at in filling.empty if at not in filling.fields.values()}
 
     def place(name: str, ours: Mapping[str, int]) -> int:
-        if name in ours:
-            return ours[name]
+        if name in ours or name in replaced:
+            return ours[name] if name in ours else replaced[name]
         if name in labels and folded(name) in empty:
             return empty.pop(folded(name))
         header.append(free_name(name, header))
@@ -103,13 +171,14 @@ def _layout(source: Source, filling: Filling, names: Sequence[str], labels: Coll
 
     places = {name: place(name, filling.fields if name in labels else derived) for name in names}
     fields = {**filling.fields, **{label: places[label] for label in labels}}
+    dropped = set(replaced.values()) - set(places.values())
     if not stamped:
-        return Layout(header, places, fields)
+        return Layout(header, places, fields, dropped=dropped)
     tick = filling.derived[-1] if filling.derived else place(free_name(TICK, header), {})
     others = dict.fromkeys([*(at for name, at in places.items() if name not in labels), *filling.derived[:-1], tick])
     stamp = place("", {}) if filling.stamp is None else filling.stamp
     header[stamp] = stamp_title([header[at] for at in fields.values()], [header[at] for at in others])
-    return Layout(header, places, fields, tick, stamp, _value_columns(header, list(others)))
+    return Layout(header, places, fields, tick, stamp, _value_columns(header, list(others)), dropped)
 
 
 def _value_columns(header: Sequence[str], derived: Sequence[int]) -> list[int]:
@@ -209,10 +278,18 @@ def _compare(
             changes.changed += changed
 
 
-def _write_parquet(
-    file: IO[bytes], layout: Layout, given: pa.Schema, added: pa.Schema, chunks: Iterable[Sequence[Any]]
-) -> None:
+def _output_storage(source: Source, layout: Layout, given: Storage, added: pa.Schema, labels: Sequence[str]) -> Storage:
     kinds = dict.fromkeys((*layout.fields.values(), layout.tick, layout.stamp), pa.string())
     kinds |= {at: added.field(name).type for name, at in layout.places.items()}
-    fields = [pa.field(name, kinds[at]) if at in kinds else given.field(at) for at, name in enumerate(layout.header)]
-    write_parquet(file, pa.schema(fields, given.metadata), chunks)
+    header = layout.header
+    if source.kind != "parquet":  # pandas and Spark refuse two columns of one name.
+        header = distinct_names(header, first=[source.column, *(at for at in kinds if at is not None)])
+    fields = [
+        pa.field(name, kinds[at]) if at in kinds else given.schema.field(at).with_name(name)
+        for at, name in enumerate(header)
+    ]
+    passed = {name for at, name in enumerate(header) if at not in kinds and at not in layout.dropped}
+    runs = [run for run in earlier_runs(given.schema) if passed.issuperset(run.titles.values())]
+    if layout.stamp is None:
+        runs.append(Run(header[source.column], labels, {name: header[at] for name, at in layout.places.items()}))
+    return replace(given, schema=with_footer(layout.kept(fields), given.schema, passed, runs))

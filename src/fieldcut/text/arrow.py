@@ -23,6 +23,8 @@ class ArrowColumn(Column):
     """Arrow strings. No Python string is made for a row until that row is asked for."""
 
     def __init__(self, array: pa.Array | pa.ChunkedArray) -> None:
+        if pa.types.is_dictionary(array.type):  # Arrow cannot decode a dictionary of string views directly.
+            array = array.cast(pa.dictionary(array.type.index_type, pa.large_string()))
         strings = array.cast(pa.large_string())
         if isinstance(strings, pa.ChunkedArray):
             strings = strings.chunk(0) if strings.num_chunks == 1 else strings.combine_chunks()
@@ -62,7 +64,7 @@ def frame_column(texts: Any) -> Column:
         array = array if isinstance(array, pa.Array | pa.ChunkedArray) else pa.array(array)
     except (pa.ArrowException, UnicodeError):  # Python objects that are not all text, or not all valid Unicode.
         array = None
-    column = ArrowColumn(array) if array is not None and _holds_text(array.type) else _row_by_row(texts)
+    column = ArrowColumn(array) if array is not None and holds_text(array.type) else _row_by_row(texts)
     column.row_labels = getattr(texts, "index", None) if hasattr(texts, "iloc") else None
     return column
 
@@ -78,7 +80,8 @@ def as_arrow(texts: Sequence[str | None]) -> ArrowColumn:
         return ArrowColumn(pa.array([text and _SURROGATE.sub("\ufffd", text) for text in rows], pa.large_string()))
 
 
-def _holds_text(kind: pa.DataType) -> bool:
+def holds_text(kind: pa.DataType) -> bool:
+    """Whether a column of this type is text."""
     values = kind.value_type if pa.types.is_dictionary(kind) else kind
     return values in (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 

@@ -1,0 +1,64 @@
+"""An Arrow column as Python values that JSON, CSV and workbooks can all hold."""
+
+from __future__ import annotations
+
+import base64
+import json
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+
+_Change = Callable[[pa.DataType], pa.DataType]
+
+
+def python_cells(column: pa.Array | pa.ChunkedArray) -> list[Any]:
+    """NaN is None, infinity is "Infinity" and bytes are Base64. Times that Python cannot hold are text."""
+    if column.type in (pa.string(), pa.large_string()) or pa.types.is_integer(column.type):
+        return list(column.to_pylist())
+    # A 32-bit 0.1 would widen to 0.10000000149, so it goes by way of its shortest spelling.
+    widened = _changed(column.type, lambda kind: pa.float64() if kind == pa.float32() else kind)
+    column = _cast(column, lambda kind: pa.string() if kind == pa.float32() else kind).cast(widened)
+    try:
+        values = _cast(column, _in_microseconds).to_pylist()
+    except (ValueError, OverflowError):  # Nanoseconds, or a year outside 1 to 9999
+        values = _cast(column, lambda kind: pa.string() if pa.types.is_temporal(kind) else kind).to_pylist()
+    return list(map(_portable, values))
+
+
+def _cast(column: Any, change: _Change) -> Any:
+    return column.cast(_changed(column.type, change))
+
+
+def _changed(kind: pa.DataType, change: _Change) -> pa.DataType:
+    """`kind`, with `change` made to every simple type in it."""
+
+    def inner(field: pa.Field) -> pa.Field:
+        return field.with_type(_changed(field.type, change))
+
+    if pa.types.is_struct(kind):
+        return pa.struct(map(inner, kind))
+    if pa.types.is_map(kind):
+        return pa.map_(inner(kind.key_field), inner(kind.item_field))
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind):
+        return pa.large_list(inner(kind.value_field))
+    return change(kind)
+
+
+def _in_microseconds(kind: pa.DataType) -> pa.DataType:
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
+
+
+def _portable(value: Any) -> Any:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else json.dumps(value)
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    if isinstance(value, dict):
+        return {key: _portable(member) for key, member in value.items()}
+    return list(map(_portable, value)) if isinstance(value, list | tuple) else value
