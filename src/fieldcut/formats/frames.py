@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fieldcut.arrays import Ints, Offsets, offsets_of, owners
 from fieldcut.compiled import kernel
+from fieldcut.formats.names import unused
 from fieldcut.formats.repeats import ESCAPE, SEPARATOR, UNKNOWN
 from fieldcut.records import Cuts, Parsed, Values
 from fieldcut.text.arrow import ArrowColumn, as_arrow
@@ -36,10 +37,10 @@ def to_arrow(parsed: Parsed) -> pa.Table:
         columns[label] = _cells(pieces.take(2 * spans), counts)
         if parsed.values is not None and label in parsed.values.types:
             for suffix, cells in _typed(parsed.values, parsed.values.types[label], spans, counts).items():
-                columns[_unused(f"{label}_{suffix}", parsed.labels)] = cells
+                columns[unused(f"{label}_{suffix}", parsed.labels, "_")] = cells
     if cuts.record_confidence is not None:
         nulls = texts.array.is_null().to_numpy(zero_copy_only=False)
-        columns[_unused("confidence", parsed.labels)] = pa.array(cuts.record_confidence, mask=nulls)
+        columns[unused("confidence", parsed.labels, "_")] = pa.array(cuts.record_confidence, mask=nulls)
     return pa.table(columns)
 
 
@@ -52,12 +53,6 @@ def to_pandas(parsed: Parsed) -> pd.DataFrame:
     if (index := getattr(parsed.texts, "row_labels", None)) is not None:
         frame.index = index
     return frame
-
-
-def _unused(name: str, taken: tuple[str, ...]) -> str:
-    while name in taken:
-        name += "_"
-    return name
 
 
 def _spans_by_label(parsed: Parsed) -> dict[str, Offsets]:

@@ -19,6 +19,7 @@ from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, cell_text, listed
 from fieldcut.formats.labels import label_studio, prodigy
 from fieldcut.formats.labels.exports import Annotations, with_text
+from fieldcut.formats.names import INPUT, input_name, unused
 from fieldcut.formats.opening import Input, LineTooLong, write_text
 from fieldcut.formats.source import Reading, Result, Rows, Source, chunked
 from fieldcut.records import Parsed, Record, Values, checked
@@ -192,14 +193,11 @@ def _other_keys(source: Source, rows: Rows, dropped: Collection[int]) -> Sequenc
     if source.kind == "json":
         pairs = zip(rows.objects, rows.texts, strict=True)
         kept = (_carried(data, ("spans", "text") if data.get("text") == text else ("spans",)) for data, text in pairs)
-        return [{f"{key} (input)" if key in _OURS else key: value for key, value in data.items()} for data in kept]
+        return [{unused(key, _OURS, INPUT): value for key, value in data.items()} for data in kept]
     columns: dict[str, Sequence[Any]] = {}
     for at, title in enumerate(source.header):
         if at not in dropped and (at, title) != (source.column, "text"):
-            key = title or f"column {at + 1}"
-            while key in _OURS or key in columns:
-                key += " (input)"
-            columns[key] = rows.cells(at)
+            columns[input_name(title, at, {*_OURS, *columns})] = rows.cells(at)
     if not columns:
         return [{}] * len(rows.texts)
     return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]

@@ -14,10 +14,15 @@ def unused(name: str, taken: Container[str], mark: str, key: Callable[[str], str
     return name
 
 
+def input_name(title: str, column: int, taken: Container[str], key: Callable[[str], str] = str) -> str:
+    """An unused name for an input column. One with no title is named for its position."""
+    return unused(title or f"column {column + 1}", taken, INPUT, key)
+
+
 def distinct_names(header: Sequence[str], first: Iterable[int]) -> list[str]:
     """`header`, with no name blank or repeated in any letter case. The columns `first` have the first choice."""
     names, taken = list(header), set[str]()
     for at in dict.fromkeys([*first, *range(len(header))]):
-        names[at] = unused(header[at] or f"column {at + 1}", taken, INPUT, str.casefold)
+        names[at] = input_name(header[at], at, taken, str.casefold)
         taken.add(names[at].casefold())
     return names

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from zlib import crc32
 
+from fieldcut.formats.names import unused
 from fieldcut.formats.repeats import join_values, split_values
 
 CONFIDENCE, TICK = "confidence", "checked"
@@ -83,9 +84,11 @@ def read_stamp(cell: str, fields: int) -> tuple[str | None, Sequence[int]]:
 
 def free_name(name: str, taken: Collection[str]) -> str:
     """`name` for a new column, marked if the table has such a column already."""
-    while name.strip().casefold() in (title.strip().casefold() for title in taken):
-        name += _AGAIN
-    return name
+
+    def key(title: str) -> str:
+        return title.strip().casefold()
+
+    return unused(name, set(map(key, taken)), _AGAIN, key)
 
 
 def base_name(title: str) -> str:
