@@ -21,19 +21,20 @@ _SEPARATORS = ",;\t|"
 # Spreadsheets quote cells between these too, while databases and scripts leave a quote as it is.
 _SOMETIMES_UNQUOTED = "\t|"
 
-# What a spreadsheet would run. A signed number, or a telephone number in spaced digits, is not run.
+# The start of a cell that a spreadsheet would run as a formula.
+# A signed number, or a telephone number in spaced digits, is not run.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-](?![\d., ]*(?:[eE][+-]?\d+|%)?\Z))")
 _FORMULA_STARTS = frozenset("=@+- \t\r\n")
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a file parts its cells."""
+    """How a file separates and quotes its cells."""
 
     separator: str = ","
     spaced: bool = False  # A space follows each separator.
     quoted: bool = True
-    signed: bool = False  # It starts with a byte-order mark, which is how Excel knows UTF-8.
+    has_bom: bool = False  # It starts with a byte-order mark, which is how Excel knows UTF-8.
 
     def reader(self, lines: Iterable[str], strict: bool = True) -> Any:
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
@@ -41,11 +42,11 @@ class Dialect:
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """How a file is written."""
+class Original:
+    """The dialect of the file that a table came from, and its header as it was written."""
 
     dialect: Dialect
-    header: Sequence[str]  # With any guards
+    header: Sequence[str]
 
 
 def read_delimited(file: Input, reading: Reading) -> Source:
@@ -62,15 +63,15 @@ def read_delimited(file: Input, reading: Reading) -> Source:
     note_title(file.name, head[:at])
 
     def chunks() -> Iterator[Rows]:
-        body = _even(islice(_rows(file, dialect), at + 1, None), len(header), source)
+        body = _padded(islice(_rows(file, dialect), at + 1, None), len(header), source)
         for first, chunk in chunked(body, lambda row: len("".join(row))):
             cells: list[Sequence[str]] = list(zip(*chunk, strict=True))
             columns = list(map(_unguarded, cells)) if stamped else cells
             yield Rows(first, columns[column], columns, done=file.done(), shown=cells.__getitem__)
 
-    spelling = Spelling(dialect, written)
+    original = Original(dialect, written)
     source = Source(
-        file.name, "delimited", chunks, header=tuple(header), column=column, above=head[:at], detail=spelling
+        file.name, "delimited", chunks, header=tuple(header), column=column, above=head[:at], detail=original
     )
     return source
 
@@ -87,7 +88,7 @@ def write_delimited(
         csv.writer(text, delimiter=dialect.separator, **quoting).writerows(rows)
         write_text(file, text.getvalue())
 
-    write_text(file, "\ufeff" * dialect.signed)
+    write_text(file, "\ufeff" * dialect.has_bom)
     write(head)
     for columns in chunks:
         write(zip(*columns, strict=True))
@@ -103,15 +104,15 @@ def guarded(cells: Sequence[Any]) -> Sequence[Any]:
     return [f"'{cell}" if cell and cell[0] in _FORMULA_STARTS and _FORMULA.match(cell) else cell for cell in cells]
 
 
-def respelled(cells: Sequence[Any], read: Sequence[str], written: Sequence[str]) -> Sequence[Any]:
+def guarded_if_changed(cells: Sequence[Any], read: Sequence[str], written: Sequence[str]) -> Sequence[Any]:
     """`cells`, guarded, except that one which is still as it was `read` goes back as it was `written`."""
     if cells is read:
         return written
-    spelled = list(guarded(cells))
+    as_text = list(guarded(cells))
     for at, (new, old) in enumerate(zip(cells, read, strict=False)):
         if new == old:
-            spelled[at] = written[at]
-    return spelled
+            as_text[at] = written[at]
+    return as_text
 
 
 def _unguarded(cells: Sequence[str]) -> list[str]:
@@ -119,8 +120,8 @@ def _unguarded(cells: Sequence[str]) -> list[str]:
 
 
 def _dialect(file: Input, column: str | None) -> Dialect:
-    """The dialect that finds `column`, parts the header, and fits most rows under it. The extension settles a tie."""
-    signed = file.needs_mark()
+    """The dialect that finds `column`, splits the header, and gives most rows its width. The extension breaks a tie."""
+    has_bom = file.needs_mark()
     lines = list(islice(file.lines(), HEAD_ROWS))
 
     def fit(dialect: Dialect) -> tuple[bool, bool, float, int]:
@@ -137,7 +138,7 @@ def _dialect(file: Input, column: str | None) -> Dialect:
         return is_named, width > 1 and (at == 0 or (len(widths) > 1 and share >= 0.5)), share, width
 
     separators = "\t" + _SEPARATORS if file.suffix == ".tsv" else _SEPARATORS
-    options = [Dialect(separator, _is_spaced(lines, separator), signed=signed) for separator in separators]
+    options = [Dialect(separator, _is_spaced(lines, separator), has_bom=has_bom) for separator in separators]
     dialect = max(options, key=fit)
     if dialect.separator in _SOMETIMES_UNQUOTED and _has_stray_quote(file, dialect):
         return replace(dialect, quoted=False)
@@ -190,8 +191,8 @@ def _rows(file: Input, dialect: Dialect) -> Iterator[list[str]]:
         ) from None
 
 
-def _even(rows: Iterable[list[str]], width: int, source: Source) -> Iterator[list[str]]:
-    """`rows`, each as wide as the header. Empty lines after the last row of several columns are not rows."""
+def _padded(rows: Iterable[list[str]], width: int, source: Source) -> Iterator[list[str]]:
+    """`rows`, each as wide as the header. If there are several columns, empty lines at the end are dropped."""
     waiting = 0
     for index, row in enumerate(rows):
         if not row and width > 1:

@@ -202,7 +202,7 @@ def _cell(record: Record, label: str) -> str | None:
 
 
 def _format(file: Input, reading: Reading) -> str:
-    """Where the extension says nothing, as on standard input, the first bytes and the options tell."""
+    """The reader's module. With no known extension, as on standard input, the first bytes and the options decide."""
     if file.suffix in READERS and (file.suffix != ".txt" or reading.column is None):  # Excel saves tables as .txt too.
         return READERS[file.suffix]
     if _JSON_START.match(file.rewound().peek(64)):

@@ -63,7 +63,7 @@ def _spans_by_label(parsed: Parsed) -> dict[str, Offsets]:
 
 
 def _typed(values: Values, kind: str, spans: Offsets, counts: Offsets) -> dict[str, pa.Array]:
-    """A typed field's further columns. A cell holds one number, so a row with several lists them as text instead."""
+    """A typed field's value columns. A row that has several numbers lists them as text, in a column of their own."""
     name, number = _NUMBERS[kind]
     own = spans.tolist()
     amounts = pa.array([None if (a := values.amounts[i]) is None else format(a, "f") for i in own], pa.large_string())
@@ -92,7 +92,7 @@ def _cells(values: pa.Array, counts: Offsets) -> pa.Array:
 
 
 def _pieces(texts: ArrowColumn, cuts: Cuts) -> pa.Array:
-    """The texts' own bytes, parted at every span's edges: piece 2i is span i."""
+    """The texts' bytes, split without copying at the start and end of every span. Piece 2i is span i."""
     data, offsets = texts.utf8()
     edges = np.full(2 * len(cuts.starts) + 1, offsets[-1], np.int64)
     _byte_edges(data, offsets, texts.lengths, cuts.offsets, cuts.starts, cuts.ends, edges)

@@ -209,9 +209,9 @@ def _array(cells: Any, field: pa.Field) -> pa.Array:
     try:
         return pa.array(cells, kind)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
-        spelled = [None if cell is None else cell_text(cell).encode("utf-8", "backslashreplace") for cell in cells]
+        as_text = [None if cell is None else cell_text(cell).encode("utf-8", "backslashreplace") for cell in cells]
     try:
-        return pa.array(spelled, pa.string()).cast(kind)
+        return pa.array(as_text, pa.string()).cast(kind)
     except pa.ArrowInvalid as error:
         raise FieldcutError(f"The column {field.name!r} must hold numbers ({error}). Correct that cell.") from None
 

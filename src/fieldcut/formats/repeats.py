@@ -1,6 +1,6 @@
 r"""How a repeated field's values share one cell: `Okafor | Lindqvist`.
 
-A bar that follows a space inside a value gains a backslash (`either \| or`), so that any values can be told apart.
+A bar that follows a space inside a value gains a backslash (`either \| or`), so that the cell always splits back.
 """
 
 import re

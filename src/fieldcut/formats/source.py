@@ -1,4 +1,4 @@
-"""What every reader gives: rows of text, a chunk at a time, with whatever else the file holds for them."""
+"""What every reader returns: rows of text, a chunk at a time, with each row's other columns or keys."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ CHUNK_CHARACTERS = 1 << 21
 
 @dataclass(frozen=True)
 class Reading:
-    """What the user has said about where the text is."""
+    """The options that say where the text is in a file, and how to read it."""
 
     column: str | None = None
     records: str | None = None
@@ -39,7 +39,7 @@ class Rows:
     columns: Sequence[Any] = ()  # Each is a sequence of cells or an Arrow array.
     objects: Sequence[dict[str, Any]] = ()
     done: float = 0.0  # The share of the source that has been read.
-    shown: Callable[[int], Sequence[str]] | None = None  # A column as its sheet shows it, or its CSV file spells it
+    shown: Callable[[int], Sequence[str]] | None = None  # A column as its sheet shows it, or as its CSV file has it
 
     def cells(self, column: int) -> Sequence[Any]:
         """One column, as Python values."""
@@ -62,7 +62,7 @@ class Source:
     header: tuple[str, ...] = ("text",)
     column: int = 0  # The column that holds the text.
     above: Sequence[Sequence[Any]] = ()  # The rows above a table's header.
-    marked: Callable[[], dict[int, Record]] = dict  # A pass that finds the rows that carry their own spans.
+    marked: Callable[[], dict[int, Record]] = dict  # Reads the source for the rows that have spans.
     size: int | None = None  # The number of rows, where it is known without a pass.
     guessed: Collection[int] = ()  # Columns that an earlier run filled and did not stamp. They are never examples.
     detail: Any = field(default=None, repr=False)  # What only the format's own writer needs.
@@ -86,7 +86,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Result:
-    """What every writer takes: rows, their fields, and those of them that a person labelled, by index in the chunk."""
+    """What every writer takes: rows and their fields. `own` has the rows that are examples, by index in the chunk."""
 
     rows: Rows
     parsed: Parsed

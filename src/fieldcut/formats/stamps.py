@@ -1,7 +1,7 @@
 """Stamps, which tell the machine's guesses from what a person has typed since.
 
 A guessed row carries a checksum of its guessed cells. While the cells still match it, nobody has corrected them.
-Amounts and currencies have a short checksum each, since one that is corrected is kept but teaches nothing.
+Each amount and currency has its own short checksum, since correcting one does not make its row an example.
 The stamp column's own name lists the columns that fieldcut fills: `fieldcut: item | price ;; confidence | checked`.
 """
 
@@ -16,7 +16,8 @@ from fieldcut.formats.names import unused
 from fieldcut.formats.repeats import join_values, split_values
 
 CONFIDENCE, TICK = "confidence", "checked"
-GIVEN, EDITED = "yes", "edited"  # The tick of a row that came as an example, and of a guess that was corrected
+# What the `checked` column says in a row that came as an example, and in a guess that was corrected.
+GIVEN, EDITED = "yes", "edited"
 
 _TITLE, _DERIVED, _AGAIN = "fieldcut: ", " ;; ", " (cut)"
 _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")
@@ -46,7 +47,7 @@ def typed_values(stamp: str, cells: Sequence[str]) -> list[int]:
 
 
 def _value_mark(cell: str) -> str:
-    with suppress(ValueError):  # A spreadsheet may respell a number.
+    with suppress(ValueError):  # A spreadsheet may write a number differently when it saves.
         cell = format(float(cell), ".12g")
     return cell and stamp_of([cell])[-4:]
 
@@ -57,7 +58,7 @@ def is_confidence(title: str) -> bool:
 
 
 def stamp_title(fields: Sequence[str], derived: Sequence[str]) -> str:
-    """The name of the stamp column, for these field columns and the columns that follow from them."""
+    """The name of the stamp column, for these field columns and the columns derived from them."""
     return _TITLE + join_values(fields) + _DERIVED + join_values(derived)
 
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.delimited import Dialect, guarded, respelled, write_delimited
+from fieldcut.formats.delimited import Dialect, guarded, guarded_if_changed, write_delimited
 from fieldcut.formats.filling import Filling
 from fieldcut.formats.footers import Run, earlier_runs, with_footer
 from fieldcut.formats.header import cell_text, folded
@@ -64,7 +64,8 @@ def write_table(
     file: IO[bytes], suffix: str, source: Source, filling: Filling, results: Iterator[Result], in_place: bool = False
 ) -> Changes:
     """Write `results`, of which there is at least one, in the format of `suffix`."""
-    given = input_storage(source) if suffix == ".parquet" else None  # Its pass must end before the results' starts.
+    # Finding the types reads the source, and only one pass can be under way at a time.
+    given = input_storage(source) if suffix == ".parquet" else None
     first = next(results)
     schema, labels = first.parsed.to_arrow().schema, first.parsed.labels
     # Nobody corrects Parquet by hand, so it needs stamps only to tell guesses from cells that were typed.
@@ -107,27 +108,27 @@ def write_cells(file: IO[bytes], suffix: str, header: Sequence[str], chunks: Ite
 def _as_delimited(columns: Sequence[Any], rows: Rows, source: Source, layout: Layout) -> list[Sequence[Any]]:
     """One chunk, as CSV holds it. Cells that came from CSV go back as they were, and a sheet's as it shows them."""
 
-    def spelled(at: int, cells: Sequence[Any]) -> Sequence[Any]:
+    def as_text(at: int, cells: Sequence[Any]) -> Sequence[Any]:
         if rows.shown is None or at >= len(rows.columns):
             return guarded(cells)
         if source.kind == "delimited":
-            return respelled(cells, rows.columns[at], rows.shown(at))
+            return guarded_if_changed(cells, rows.columns[at], rows.shown(at))
         if at in layout.places.values() or cells is not rows.columns[at]:  # A field must still match its stamp.
             return guarded(cells)
         shown = rows.shown(at)
         return [text if _AMOUNT.fullmatch(text) else safe for text, safe in zip(shown, guarded(shown), strict=True)]
 
-    return [spelled(at, cells) for at, cells in enumerate(columns)]
+    return [as_text(at, cells) for at, cells in enumerate(columns)]
 
 
 def _write_delimited(
     file: IO[bytes], suffix: str, source: Source, header: Sequence[str], chunks: Iterable[Sequence[Any]], in_place: bool
 ) -> None:
-    dialect, titles = Dialect(SEPARATORS[suffix], signed=source.kind == "excel"), guarded(header)
+    dialect, titles = Dialect(SEPARATORS[suffix], has_bom=source.kind == "excel"), guarded(header)
     if source.kind == "delimited":
         old: Dialect = source.detail.dialect
-        dialect = old if in_place else replace(dialect, signed=old.signed)
-        titles = respelled(header, source.header, source.detail.header)
+        dialect = old if in_place else replace(dialect, has_bom=old.has_bom)
+        titles = guarded_if_changed(header, source.header, source.detail.header)
     write_delimited(file, [*(source.above if in_place else ()), titles], chunks, dialect)
 
 
@@ -240,7 +241,7 @@ def _keep_typed_values(columns: list[Any], old: Rows, layout: Layout, filling: F
 
 
 def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: Filled | None) -> list[int]:
-    """The indices of the fields that the model, and not the person, has answered for in an example."""
+    """The indices of the fields that an example leaves open, and that the model has guessed."""
     if typed is not None:
         return [k for k, label in enumerate(labels) if cell_text(typed.cells.get(label)).strip() == UNKNOWN]
     marked, starts = {span.label for span in example.spans}, {span.start for span in example.spans}
@@ -250,7 +251,7 @@ def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: F
 
 
 def _python_cells(column: pa.ChunkedArray) -> list[Any]:
-    if column.type == pa.float32():  # Only a confidence is, and three places of it are plenty.
+    if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
         column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
     cells: list[Any] = column.to_pylist()
     if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
@@ -265,7 +266,7 @@ def _compare(
     own: Collection[int],
     changes: Changes,
 ) -> None:
-    """Count the guesses that changed. "1998." leaves a cell of 1998 alone, since a person may have trimmed it."""
+    """Count the guesses that changed. A new guess of "1998." keeps an old cell of 1998, as a spreadsheet saves it."""
     for row, stamp in enumerate(stamps):
         if stamp and row not in own:
             changed = False

@@ -1,1 +1,1 @@
-"""Thin edges to other systems. Each needs its own optional extra."""
+"""Adapters for other systems. Each needs its own optional extra."""

@@ -33,7 +33,7 @@ class ArrowColumn(Column):
         except pa.ArrowInvalid as error:
             raise FieldcutError(f"texts: the column is damaged ({error}). Export it again as UTF-8.") from error
         self.array = strings
-        self._filled = strings.fill_null("") if strings.null_count else strings  # A null slot may cover stale bytes.
+        self._filled = strings.fill_null("") if strings.null_count else strings  # Arrow may keep bytes for a null row.
         self.lengths = pc.utf8_length(self._filled).to_numpy()
 
     def __getitem__(self, row: Any) -> Any:
@@ -70,7 +70,7 @@ def frame_column(texts: Any) -> Column:
 
 
 def as_arrow(texts: Sequence[str | None]) -> ArrowColumn:
-    """`texts` in Arrow's form, where a lone surrogate, which UTF-8 cannot spell, becomes U+FFFD."""
+    """`texts` in Arrow's form, where a lone surrogate, which UTF-8 cannot encode, becomes U+FFFD."""
     if isinstance(texts, ArrowColumn):
         return texts
     rows = texts[:]

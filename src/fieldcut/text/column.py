@@ -1,4 +1,4 @@
-"""A user's texts, whatever holds them, as rows that can be read one at a time or in batches."""
+"""A list, series or array of texts, as rows that can be read one at a time or in batches."""
 
 from __future__ import annotations
 
