@@ -187,3 +187,9 @@ def test_a_corrected_value_is_kept_while_the_others_follow_their_fields(run, sav
     assert "'year_value' must hold numbers" in run(f"cut {done} --type year=year -o done.parquet").err
     run(f"cut {done} --type year=year -o {done}")
     assert [str(table(done)[row]["year_value"]) for row in (1, 20)] == ["early", "1970"]
+
+
+def test_the_guesses_in_a_parquet_output_are_neither_examples_nor_a_warning(run, model):
+    run("parse stock.fieldcut stock.txt -o done.parquet")
+    result = run("cut done.parquet --examples five.txt -o again.parquet")
+    assert result.code == 0 and "warning" not in result.err and "Field columns" not in result.err

@@ -68,7 +68,7 @@ def find_filling(
     few = few or stamp is not None  # In a stamped table, a full column is input data and not a field.
     ours = stamped_columns(header)
     free = [at for at, title in enumerate(header) if at != source.column and title.strip() and title not in ours]
-    free = [at for at in free if new_fields or names[at] in labels]
+    free = [at for at in free if at not in source.guessed and (new_fields or names[at] in labels)]
     cells, rows = _filled_cells(source, free, FEW_ROWS if few else math.inf)
     if named is not None:
         taken = [find_column(source.name, header, name) for name in named]
