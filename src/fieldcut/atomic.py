@@ -45,6 +45,11 @@ def protecting(*paths: PathLike | None) -> Iterator[None]:
         _protected.reset(token)
 
 
+def is_protected(path: PathLike) -> bool:
+    """Whether an enclosing `protecting` block names `path`."""
+    return _real(path) in _protected.get({})
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` when the block ends, and vanishes if the block fails.

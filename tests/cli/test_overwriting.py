@@ -59,13 +59,13 @@ def test_an_output_saved_during_the_run_is_kept_and_so_is_the_result(run, model,
     assert Path(name).read_text() == "mine" and Path(kept).stat().st_size > 20
 
 
-def test_a_table_saved_while_it_is_cut_in_place_is_kept(run, rows, save, table, during_the_work):
-    save("t.csv", rows)
-    rows[9][2] = rows[9][1].split(";")[0]
-    during_the_work(lambda: (save("saved.csv", rows), Path("saved.csv").replace("t.csv")))
-    assert run("cut t.csv --column raw -o t.csv").code == 1
-    assert [list(row.values()) for row in table("t.csv")] == rows[1:]
-    assert all(row["year"] for row in table("t.new-1.csv"))
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_table_saved_while_it_is_cut_in_place_is_kept(run, rows, save, table, during_the_work, kind):
+    save(f"t.{kind}", rows)
+    during_the_work(lambda: save(f"t.{kind}", rows[:9]))
+    assert run(f"cut t.{kind} --column raw -o t.{kind}").code == 1
+    assert [list(row.values()) for row in table(f"t.{kind}")] == rows[1:9]
+    assert [str(row["year"]) for row in table(f"t.new-1.{kind}")] == [str(1950 + row) for row in range(60)]
 
 
 @pytest.mark.parametrize(("line", "name"), [*WRITES, ("convert five.txt -o", "out.jsonl")])

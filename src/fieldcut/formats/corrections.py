@@ -39,10 +39,11 @@ def check_keeps_corrections(path: PathLike, job: Job | None = None) -> None:
             f"It could not be checked: {error}"
         ) from None
     if lost:
-        how = "cut that file itself" if Path(path).suffix.lower() in EDITED_TABLES else "give that file as --examples"
+        is_table = Path(path).suffix.lower() in EDITED_TABLES
+        how = "cut that file itself" if is_table else "add the file to --examples, with a new -o"
         raise FieldcutError(
             f"{lost}: you have corrected or accepted it, and replacing the file would lose that. "
-            f"To use your corrections, {how}. Otherwise delete it, or write to another."
+            f"To use your corrections, {how}. Otherwise delete the file, or write to another."
         )
 
 

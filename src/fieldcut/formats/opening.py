@@ -19,7 +19,7 @@ import webencodings
 
 from fieldcut import limits
 from fieldcut.atomic import PathLike as PathLike
-from fieldcut.atomic import check_writable, replacing
+from fieldcut.atomic import check_writable, is_protected, replacing
 from fieldcut.errors import FieldcutError
 
 _BLOCK = 1 << 16
@@ -48,14 +48,20 @@ class Input:
         if not piped:
             weakref.finalize(self, self._file.close)
         self._start = self._file.tell() if self._file.seekable() else None
+        if not piped and is_protected(path):  # An output too: a save during the run must not change what the run reads.
+            with self._file:
+                self._copy(Path(path).resolve().parent)
 
     def keep(self) -> None:
         """Allow any number of passes. A pipe is copied to a temporary file that has no name."""
         if self._start is None:
-            copy = tempfile.TemporaryFile()  # noqa: SIM115
-            weakref.finalize(self, copy.close)
-            shutil.copyfileobj(self._file, copy)
-            self._file, self._start = cast(io.BufferedReader, copy), 0
+            self._copy()
+
+    def _copy(self, folder: Path | None = None) -> None:
+        copy = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        weakref.finalize(self, copy.close)
+        shutil.copyfileobj(self._file, copy)
+        self._file, self._start = cast(io.BufferedReader, copy), 0
 
     def rewound(self) -> io.BufferedReader:
         """The bytes, from their start."""
