@@ -1,4 +1,4 @@
-"""Rerun both published studies, and write their tables and plot into docs/papers.md.
+"""Rerun both published studies, and write their tables and plots into docs/replication.md.
 
 python benchmarks/papers.py [STUDY ...]      about ten minutes on one core for all of them
 python benchmarks/papers.py --quick          a tenth of the runs; prints, and writes nothing
@@ -27,7 +27,7 @@ STUDIES = {
 
 def publish(study, table):
     """Replace what stands between the study's two comments in the page."""
-    page = DOCS / "papers.md"
+    page = DOCS / "replication.md"
     block = re.compile(f"(<!-- {study} -->).*?(<!-- end -->)", re.DOTALL)
     text, found = block.subn(lambda match: f"{match[1]}\n\n{table}{match[2]}", page.read_text(encoding="utf-8"))
     if found != 1:

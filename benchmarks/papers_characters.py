@@ -22,8 +22,8 @@ def curves(records, copies, loss, seed):
     right = np.zeros((len(THRESHOLDS), EPOCHS // EVERY))
     for row, held_out in enumerate(records):
         examples = records[:row] + records[row + 1 :]
-        lesson = TrainingData(LABELS, augmented(examples, copies, seed=seed) if copies else examples, seed=seed)
-        for point, cutter in enumerate(islice(by_epoch(lesson, loss=loss), EVERY - 1, EPOCHS, EVERY)):
+        data = TrainingData(LABELS, augmented(examples, copies, seed=seed) if copies else examples, seed=seed)
+        for point, cutter in enumerate(islice(by_epoch(data, loss=loss), EVERY - 1, EPOCHS, EVERY)):
             models = (Model(LABELS, replace(cutter, threshold=threshold)) for threshold in THRESHOLDS)
             right[:, point] += [model.parse(held_out.text).spans == held_out.spans for model in models]
     return right / len(records)
@@ -41,7 +41,7 @@ def plot(plain, with_copies):
     axes.legend(loc="lower right")
     figure.supxlabel("epochs")
     figure.supylabel("share of strings exactly right")
-    figure.savefig(DOCS / "papers-epochs.png", dpi=100, metadata={"Software": None})
+    figure.savefig(DOCS / "images/papers-epochs.png", dpi=100, metadata={"Software": None})
 
 
 def leave_one_out(quick):

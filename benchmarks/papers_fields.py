@@ -148,4 +148,4 @@ def plot(curves):
         axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
     figure.supylabel("token accuracy, %", size="medium")
-    figure.savefig(DOCS / "papers-semi-supervised.png", dpi=100, metadata={"Software": None})
+    figure.savefig(DOCS / "images/papers-semi-supervised.png", dpi=100, metadata={"Software": None})
