@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 
 from fieldcut import Model
 from fieldcut.learning.augmentation import augmented
-from fieldcut.learning.checks import checked_examples
 from fieldcut.learning.data import TrainingData
 from fieldcut.learning.published.characters import EPOCHS, THRESHOLD, by_epoch
+from fieldcut.records import checked_examples
 
 LABELS, THRESHOLDS, SEEDS, COPIES = ("money",), (0.2, 0.4, 0.6, 0.8), 5, 10
 EVERY = 5  # Epochs between the points of a curve.

@@ -18,8 +18,8 @@ import pyarrow.parquet as pq
 from common import as_dicts, print_table, read, reference, seconds, texts_of
 
 import fieldcut
-from fieldcut.formats.files import read_examples
 from fieldcut.formats.repeats import join_values
+from fieldcut.jobs.examples import read_examples
 
 COMMAND = [sys.executable, "-m", "fieldcut"]
 

@@ -1,21 +1,21 @@
 """Cut messy strings into labelled fields, from five examples, a few seed words or nothing."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fieldcut.drifting import drift as drift
     from fieldcut.errors import FieldcutError as FieldcutError
     from fieldcut.errors import FieldcutWarning as FieldcutWarning
-    from fieldcut.evaluating import cross_validate as cross_validate
-    from fieldcut.evaluating import evaluate as evaluate
-    from fieldcut.formats.convert import convert as convert
-    from fieldcut.inspecting import inspect as inspect
+    from fieldcut.evaluation.drift import drift as drift
+    from fieldcut.evaluation.evaluate import cross_validate as cross_validate
+    from fieldcut.evaluation.evaluate import evaluate as evaluate
+    from fieldcut.evaluation.inspection import inspect as inspect
+    from fieldcut.jobs.convert import convert as convert
     from fieldcut.learning.learn import learn as learn
     from fieldcut.learning.suggest import suggest as suggest
-    from fieldcut.loading import load as load
     from fieldcut.models.model import Model as Model
-    from fieldcut.records import Parsed as Parsed
+    from fieldcut.models.model import load as load
+    from fieldcut.models.parsed import Parsed as Parsed
     from fieldcut.records import Record as Record
     from fieldcut.records import Span as Span
 
@@ -26,16 +26,16 @@ _HOMES = {
     "FieldcutError": "errors",
     "FieldcutWarning": "errors",
     "Model": "models.model",
-    "Parsed": "records",
+    "Parsed": "models.parsed",
     "Record": "records",
     "Span": "records",
-    "drift": "drifting",
-    "inspect": "inspecting",
-    "cross_validate": "evaluating",
-    "evaluate": "evaluating",
-    "convert": "formats.convert",
+    "drift": "evaluation.drift",
+    "inspect": "evaluation.inspection",
+    "cross_validate": "evaluation.evaluate",
+    "evaluate": "evaluation.evaluate",
+    "convert": "jobs.convert",
     "learn": "learning.learn",
-    "load": "loading",
+    "load": "models.model",
     "suggest": "learning.suggest",
 }
 __all__ = list(_HOMES)
@@ -44,7 +44,7 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'fieldcut' has no attribute {name!r}")
-    return getattr(import_module(f"fieldcut.{_HOMES[name]}"), name)
+    return resolve_name(f"fieldcut.{_HOMES[name]}:{name}")
 
 
 def __dir__() -> list[str]:

@@ -16,6 +16,10 @@ class FieldcutWarning(UserWarning):
     """Input that fieldcut can use, but that is probably not what was meant."""
 
 
+class LabelWarning(FieldcutWarning):
+    """A label that has few examples, or that looks like a misspelling of another."""
+
+
 def check_count(name: str, value: object, least: int = 0, most: int | None = None) -> None:
     """Refuse all but a whole number from `least` to `most`. NumPy's integers are whole numbers."""
     if not isinstance(value, Integral) or int(value) < least or (most is not None and int(value) > most):

@@ -1,4 +1,4 @@
-"""Spans, records, and the arrays that hold many of them."""
+"""Spans, records, the checks that examples must pass, and the arrays that hold many spans."""
 
 from __future__ import annotations
 
@@ -7,19 +7,21 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from itertools import pairwise, starmap
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fieldcut import limits
 from fieldcut.arrays import Floats, Ints, Offsets, offsets_of
 from fieldcut.errors import FieldcutError
+from fieldcut.text.display import fields_html
+from fieldcut.text.inline import read_markup
 
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
-    import pyarrow as pa
+SEPARATOR = " | "  # Between a repeated field's values in one cell of a table
+UNKNOWN = "?"  # In place of a value that is not known
+# What escapes a bar in a value: a pattern and its replacement, in the syntax that both Python and Arrow read.
+ESCAPE = (r" (\\*\|)", r" \\\1")
 
 _WITHOUT_EDGES = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
@@ -64,15 +66,35 @@ class Record:
         if done < len(self.text):
             yield self.text[done:], None
 
-    def _repr_html_(self) -> str:
-        from fieldcut.markup import record_html
+    def to_html(self, labels: Sequence[str] = ()) -> str:
+        """The text with each field coloured and named. Its place in `labels` gives a field its colour."""
+        labels = labels or list(dict.fromkeys(span.label for span in self.spans))
+        return fields_html(self.pieces(), (span.confidence for span in self.spans), labels, self.error)
 
-        return record_html(self)
+    _repr_html_ = to_html
 
 
-def checked(record: Record | Mapping[str, Any], place: str) -> Record:
-    """`record`, or the record that a JSON object describes, with its spans sorted and known to be sound."""
-    if not isinstance(record, Record):
+Example = Record | Mapping[str, Any] | str  # A record, a JSON object or a line of inline markup
+
+
+def checked_examples(examples: Iterable[Example]) -> list[Record]:
+    """The examples as sound records, less any that is blank."""
+    return [record for record in as_records(examples, "example") if record.text.strip()]
+
+
+def as_records(examples: Iterable[Example], noun: str) -> list[Record]:
+    """Each labelled text as a sound record. Messages call it by `noun` and its number."""
+    if isinstance(examples, str | Mapping) or not isinstance(examples, Iterable):
+        raise FieldcutError(f"{noun}s must be a list, even of one. Put them in [...].")
+    return [checked(example, f"{noun} {number}") for number, example in enumerate(examples, 1)]
+
+
+def checked(record: Example, place: str) -> Record:
+    """An example as a record whose spans are sorted and known to be sound. `place` starts any error message."""
+    if isinstance(record, str):
+        text, marked, unknown = read_markup(record, place)
+        record = Record(text, tuple(starmap(Span, marked)), partial="" in unknown, unknown=tuple(filter(None, unknown)))
+    elif not isinstance(record, Record):
         record = _from_mapping(record, place)
     if len(record.text) > limits.RECORD_CHARACTERS:
         raise FieldcutError(f"{place}: {too_long(len(record.text))}")
@@ -166,83 +188,3 @@ class Values(NamedTuple):
     types: Mapping[str, str]  # For each typed field: "money", "number" or "year"
     amounts: list[Decimal | None]  # (spans,) None in an untyped field, or where the text could not be read
     currencies: list[tuple[str, ...]]  # (spans,) the ISO 4217 codes that the text allows, likeliest first
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Parsed(Sequence[Record]):
-    """One record for each input row, in order. It holds arrays, and makes a `Record` when asked for one."""
-
-    texts: Sequence[str | None]
-    labels: tuple[str, ...]
-    cuts: Cuts
-    values: Values | None = None  # Only a model with typed fields gives them.
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    @overload
-    def __getitem__(self, row: int) -> Record: ...
-    @overload
-    def __getitem__(self, row: slice) -> list[Record]: ...
-    def __getitem__(self, row: int | slice) -> Record | list[Record]:
-        if isinstance(row, slice):
-            return [self._record(index) for index in range(len(self))[row]]
-        return self._record(range(len(self))[row])
-
-    def __iter__(self) -> Iterator[Record]:
-        return map(self._record, range(len(self)))
-
-    def __repr__(self) -> str:
-        return f"<Parsed: {len(self):,} records, {len(self.cuts.starts):,} spans of {', '.join(self.labels)}>"
-
-    def _repr_html_(self) -> str:
-        from fieldcut.markup import parsed_html
-
-        return parsed_html(self)
-
-    def unread(self) -> dict[str, int]:
-        """For each typed field that has any, the number of spans whose value could not be read."""
-        if self.values is None:
-            return {}
-        nulls = np.fromiter((amount is None for amount in self.values.amounts), np.bool_)
-        counts = zip(self.labels, np.bincount(self.cuts.fields[nulls]).tolist(), strict=False)
-        return {label: count for label, count in counts if count and label in self.values.types}
-
-    def to_arrow(self) -> pa.Table:
-        """A table with a column for each field, then the confidence. A repeated field's values are parted by " | "."""
-        from fieldcut.formats.frames import to_arrow
-
-        return to_arrow(self)
-
-    def to_pandas(self) -> pd.DataFrame:
-        """That table in pandas, with the index of the series that was parsed."""
-        from fieldcut.formats.frames import to_pandas
-
-        return to_pandas(self)
-
-    def to_polars(self) -> pl.DataFrame:
-        """That table in Polars."""
-        import polars as pl
-
-        return pl.DataFrame(self.to_arrow())
-
-    def _record(self, row: int) -> Record:
-        text, cuts = self.texts[row] or "", self.cuts
-        own = slice(*cuts.offsets[row : row + 2].tolist())
-        starts, ends, fields = cuts.starts[own].tolist(), cuts.ends[own].tolist(), cuts.fields[own].tolist()
-        confidences = [None] * len(starts) if cuts.span_confidence is None else cuts.span_confidence[own].tolist()
-        spans = [
-            Span(start, end, self.labels[k], text[start:end], confidence)
-            for start, end, k, confidence in zip(starts, ends, fields, confidences, strict=True)
-        ]
-        if self.values is not None:
-            spans = list(map(_valued, spans, self.values.amounts[own], self.values.currencies[own]))
-        confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
-        if len(text) > limits.RECORD_CHARACTERS:
-            return Record(text, confidence=confidence, error=too_long(len(text)))
-        return Record(text, tuple(spans), confidence)
-
-
-def _valued(span: Span, amount: Decimal | None, currencies: tuple[str, ...]) -> Span:
-    currency, candidates = (currencies[0], ()) if len(currencies) == 1 else (None, currencies)
-    return Span(span.start, span.end, span.label, span.text, span.confidence, amount, currency, candidates)

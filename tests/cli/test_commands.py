@@ -8,10 +8,12 @@ import pyarrow.parquet as pq
 import pytest
 
 import fieldcut
-from fieldcut import jobs, limits
+from fieldcut import limits
 from fieldcut.formats import source
-from fieldcut.formats.files import open_source, read_examples
 from fieldcut.formats.inline import parse_inline
+from fieldcut.formats.registry import open_source
+from fieldcut.jobs import job as jobs
+from fieldcut.jobs.examples import read_examples
 
 
 def fields(record):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fieldcut import limits
-from fieldcut.formats.files import read_texts
+from fieldcut.formats.registry import read_texts
 
 
 @pytest.mark.parametrize("separator", ["\t", "|"])

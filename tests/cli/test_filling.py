@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from fieldcut.formats.files import read_examples
+from fieldcut.jobs.examples import read_examples
 
 FIELDS = ["item", "town", "year"]
 both = pytest.mark.parametrize("kind", ["csv", "xlsx"])

@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 from openpyxl.worksheet.table import Table
 
 from fieldcut import limits
-from fieldcut.cli import material
-from fieldcut.formats import excel
-from fieldcut.formats.files import read_texts, write_unmarked
+from fieldcut.cli import training
+from fieldcut.formats.excel import sheets
+from fieldcut.formats.registry import read_texts
+from fieldcut.jobs.examples import write_examples
 
 TEXT = "oak table; Hull £5"
 
@@ -123,7 +124,7 @@ def test_a_filter_takes_in_the_new_columns_and_keeps_its_criteria(run, header, c
 )
 def test_any_text_comes_back_from_a_workbook(tmp_path_factory, pieces):
     path = tmp_path_factory.getbasetemp() / "any.xlsx"
-    write_unmarked(["".join(pieces)], path)
+    write_examples(["".join(pieces)], path)
     assert read_texts(path) == ["".join(pieces)]
 
 
@@ -147,8 +148,8 @@ def test_what_a_spreadsheet_cannot_hold_exactly_is_text(run, table):
 
 
 def test_too_many_rows_for_a_sheet_are_refused_before_learning(run, files, monkeypatch):
-    monkeypatch.setattr(excel, "SHEET_ROWS", 60)
-    monkeypatch.setattr(material, "learn_from", pytest.fail)
+    monkeypatch.setattr(sheets, "SHEET_ROWS", 60)
+    monkeypatch.setattr(training, "learn_from", pytest.fail)
     assert "at most 60 rows" in run("cut stock.txt --examples five.txt -o out.xlsx").err
 
 
@@ -160,6 +161,6 @@ def test_no_workbook_is_written_that_would_be_refused_when_read(run, model, monk
 
 def test_a_sheet_of_many_chunks_and_blocks_is_patched_in_place(run, model, stock):
     texts = [text for text, *_ in stock] * 140
-    write_unmarked(texts, "in.xlsx")
+    write_examples(texts, "in.xlsx")
     assert run("parse stock.fieldcut in.xlsx -o in.xlsx").code == 0
     assert read_texts("in.xlsx", column="year") == [year for *_, year in stock] * 140

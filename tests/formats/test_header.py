@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from fieldcut import FieldcutError
-from fieldcut.formats.files import read_texts
+from fieldcut.formats.registry import read_texts
 
 pytestmark = pytest.mark.filterwarnings("ignore::fieldcut.errors.FieldcutWarning")
 

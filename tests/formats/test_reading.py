@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from fieldcut import FieldcutError, Record, Span, limits
 from fieldcut.formats import opening
-from fieldcut.formats.files import read_examples, read_texts, write_examples
+from fieldcut.formats.registry import read_texts
 from fieldcut.formats.seeds import read_seeds
+from fieldcut.jobs.examples import read_examples, write_examples
 
 pytestmark = pytest.mark.filterwarnings("ignore::fieldcut.errors.FieldcutWarning")
 

@@ -5,7 +5,8 @@ import pytest
 
 import fieldcut
 from fieldcut import FieldcutError, FieldcutWarning
-from fieldcut.learning.checks import SAMPLE_ROWS, checked_examples, sample_rows, warn_of_odd_labels
+from fieldcut.learning.checks import SAMPLE_ROWS, sample_rows, warn_of_odd_labels
+from fieldcut.records import checked_examples
 from fieldcut.text.column import as_column
 
 

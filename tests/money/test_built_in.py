@@ -8,7 +8,7 @@ from babel.numbers import format_currency, get_currency_precision, get_territory
 
 import fieldcut
 from fieldcut import limits
-from fieldcut.money import BUILT_IN
+from fieldcut.models.model import BUILT_IN
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.lone import is_lone_amount
 

@@ -11,7 +11,7 @@ import pytest
 from labelling_driver import Command, saved
 
 from fieldcut.cli import main
-from fieldcut.formats.files import read_examples
+from fieldcut.jobs.examples import read_examples
 
 FILLED = """id,raw,item,town
 007,bike; Leeds,bike,Leeds

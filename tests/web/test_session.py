@@ -2,9 +2,9 @@ import pytest
 
 import fieldcut
 from fieldcut import FieldcutError, Record, Span, limits
-from fieldcut.formats.files import open_source
+from fieldcut.formats.registry import open_source
 from fieldcut.formats.source import Reading
-from fieldcut.jobs import learning_job
+from fieldcut.jobs.job import learning_job
 from fieldcut.web.answers import Answer, AnswersFile, Change
 from fieldcut.web.session import Session
 

@@ -29,7 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     import fieldcut
-    from fieldcut.formats.corrections import EDITED_TABLES, check_keeps_corrections
+    from fieldcut.formats.registry import EDITED_TABLES
+    from fieldcut.jobs.corrections import check_keeps_corrections
 
     if Path(args.output).suffix.lower() in EDITED_TABLES:  # Only stamps tell corrections from converted rows.
         check_keeps_corrections(args.output)

@@ -10,7 +10,7 @@ from fieldcut.cli.terminal import say
 from fieldcut.errors import FieldcutError
 
 if TYPE_CHECKING:
-    from fieldcut.drifting import Drift, DriftMonitor
+    from fieldcut.evaluation.drift import Drift, DriftMonitor
     from fieldcut.models.model import Model
 
 DRIFTED = 3  # The exit code. Bad input gives 1, and bad arguments 2.
@@ -32,8 +32,8 @@ def start_monitor(args: Namespace, model: Model) -> DriftMonitor | None:
     if args.report is None and not args.fail_on_drift:
         return None
     from fieldcut.cli.overwriting import check_target
-    from fieldcut.drifting import DriftMonitor
-    from fieldcut.formats.corrections import check_keeps_corrections
+    from fieldcut.evaluation.drift import DriftMonitor
+    from fieldcut.jobs.corrections import check_keeps_corrections
 
     if args.report == (args.output or "-") == "-":
         raise FieldcutError("Standard output cannot take both the fields and the report. Name a file for one.")

@@ -11,12 +11,12 @@ from fieldcut.cli import options
 from fieldcut.cli.methods import method_options
 from fieldcut.cli.terminal import progress_bar
 from fieldcut.cli.values import checked_types, type_options
-from fieldcut.display import harmless
 from fieldcut.errors import FieldcutError, counted
+from fieldcut.text.display import harmless
 
 if TYPE_CHECKING:
+    from fieldcut.evaluation.scores import Evaluation, SpanScore
     from fieldcut.records import Record, Span
-    from fieldcut.scoring import Evaluation, SpanScore
 
 EXAMPLE = """fieldcut evaluate refs.fieldcut gold.jsonl
   With no model, learn from some of the gold records and score the others:
@@ -69,8 +69,8 @@ def _check_mode(args: Namespace) -> None:
 
 
 def _evaluated(args: Namespace) -> Evaluation:
-    from fieldcut.evaluating import evaluate
-    from fieldcut.loading import load
+    from fieldcut.evaluation.evaluate import evaluate
+    from fieldcut.models.model import load
 
     model = load(args.model).typed(**type_options(args))
     gold = _labelled(args.gold, args, model.types, model.schema.locale if model.schema else None)
@@ -78,8 +78,8 @@ def _evaluated(args: Namespace) -> Evaluation:
 
 
 def _cross_validated(args: Namespace) -> Evaluation:
-    from fieldcut.evaluating import cross_validate
-    from fieldcut.formats.files import read_texts
+    from fieldcut.evaluation.evaluate import cross_validate
+    from fieldcut.formats.registry import read_texts
     from fieldcut.formats.seeds import read_seeds
 
     gold, *others = (_labelled(path, args, checked_types(args), args.locale) for path in [args.gold, *args.examples])
@@ -96,7 +96,7 @@ def _cross_validated(args: Namespace) -> Evaluation:
 
 
 def _labelled(path: str, args: Namespace, types: Mapping[str, str], locale: str | None) -> list[Record]:
-    from fieldcut.formats.files import read_examples
+    from fieldcut.jobs.examples import read_examples
 
     records = read_examples(
         path,

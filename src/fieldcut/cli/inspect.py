@@ -35,8 +35,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from fieldcut.cli.overwriting import check_model_name
-    from fieldcut.formats.corrections import check_keeps_corrections
     from fieldcut.formats.opening import check_output
+    from fieldcut.jobs.corrections import check_keeps_corrections
 
     is_page = args.output is not None and Path(args.output).suffix.lower() in (".html", ".htm")
     pages = [page for page in (args.html, is_page and args.output) if page]

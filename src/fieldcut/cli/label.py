@@ -35,8 +35,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from fieldcut.formats.files import open_source, read_examples
-    from fieldcut.jobs import learning_job
+    from fieldcut.formats.registry import open_source
+    from fieldcut.jobs.examples import read_examples
+    from fieldcut.jobs.job import learning_job
     from fieldcut.web.answers import AnswersFile
     from fieldcut.web.browser import browsing
     from fieldcut.web.server import serve

@@ -5,27 +5,30 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 from fieldcut.cli.overwriting import check_holds_no_examples, check_target
 from fieldcut.cli.terminal import progress_bar, say
-from fieldcut.display import painted
 from fieldcut.errors import counted
-from fieldcut.formats.corrections import check_keeps_corrections
-from fieldcut.formats.files import READERS, output_suffix, write_parsed, write_results
 from fieldcut.formats.opening import same_file, write_text
-from fieldcut.formats.source import Changes, Result
-from fieldcut.jobs import Job
+from fieldcut.formats.output import Result
+from fieldcut.formats.registry import BY_SUFFIX, FORMATS, output_suffix
+from fieldcut.jobs.corrections import check_keeps_corrections
+from fieldcut.jobs.job import Changes, Job
+from fieldcut.jobs.results import write_parsed, write_results
+from fieldcut.jobs.streaming import Tally, parse_job
 from fieldcut.learning.data import quiet
 from fieldcut.models.model import Model
-from fieldcut.records import Parsed
-from fieldcut.streaming import Tally, parse_job
+from fieldcut.models.parsed import Parsed
+from fieldcut.records import Record
+from fieldcut.text.display import harmless
 
+_COLOURS = (36, 33, 32, 35, 34, 31, 96, 93, 92, 95, 94, 91)
 _ACCEPTING = {
-    "lines": "Correct a line, or delete its leading ?g… to accept it",
-    "jsonl": 'Correct a record if it needs it, and delete its "confidence" to accept it',
+    FORMATS["text"]: "Correct a line, or delete its leading ?g… to accept it",
+    FORMATS["jsonl"]: 'Correct a record if it needs it, and delete its "confidence" to accept it',
 }
 
 
@@ -70,7 +73,7 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
     if args.review is not None:
         write_parsed(model.parse(list(tally.doubtful)), args.review)
         how = _ACCEPTING.get(
-            READERS[output_suffix(args.review)], "Correct a row, or type x under `checked` to accept it"
+            BY_SUFFIX[output_suffix(args.review)], "Correct a row, or type x under `checked` to accept it"
         )
         say(f"Wrote {counted(len(tally.doubtful), 'row')} to check to {args.review}. {how}; then add it to --examples.")
 
@@ -79,11 +82,21 @@ def _show(results: Iterable[Result]) -> None:
     colour = not os.environ.get("NO_COLOR")
     for result in results:
         lines = (
-            f"error: {record.error}" if record.error else painted(record, result.parsed.labels, colour)
+            f"error: {record.error}" if record.error else _painted(record, result.parsed.labels, colour)
             for record in result.parsed
         )
         write_text(sys.stdout.buffer, "".join(f"{line}\n" for line in lines))
         sys.stdout.buffer.flush()
+
+
+def _painted(record: Record, labels: Sequence[str], colour: bool) -> str:
+    """`record` on one line, with each field marked and named, in the colour that its place in `labels` gives it."""
+
+    def field(text: str, label: str) -> str:
+        code, name = _COLOURS[labels.index(label) % len(_COLOURS)], harmless(label)
+        return f"\x1b[{code}m[{text}]\x1b[2m({name})\x1b[0m" if colour else f"[{text}]({name})"
+
+    return "".join(harmless(text) if label is None else field(harmless(text), label) for text, label in record.pieces())
 
 
 def _print_summary(tally: Tally, changes: Changes, output: str | None) -> None:

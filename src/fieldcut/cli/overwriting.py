@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.files import WRITERS, read_examples
 from fieldcut.formats.opening import check_output, same_file
+from fieldcut.formats.registry import WRITERS
+from fieldcut.jobs.examples import read_examples
 
 
 def check_target(path: str, others: Iterable[str | None]) -> None:

@@ -21,10 +21,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from fieldcut.cli.output import check_old_output, check_outputs, parse_into
-    from fieldcut.formats.files import fitted, open_source
     from fieldcut.formats.opening import same_file
-    from fieldcut.jobs import parsing_job
-    from fieldcut.loading import load
+    from fieldcut.formats.registry import open_source
+    from fieldcut.jobs.job import parsing_job
+    from fieldcut.jobs.results import fitted
+    from fieldcut.models.model import load
 
     with protecting(args.output, args.review, args.report):
         check_outputs(args, [args.model])

@@ -23,7 +23,8 @@ def run(args: Namespace) -> None:
     import fieldcut
     from fieldcut.cli.overwriting import check_holds_no_examples, check_target
     from fieldcut.cli.training import learn_from, read_inputs
-    from fieldcut.formats.files import TABLES, output_suffix, write_unmarked
+    from fieldcut.formats.registry import BY_SUFFIX, output_suffix
+    from fieldcut.jobs.examples import write_examples
 
     suffix = output_suffix(args.output, ".txt")
     with protecting(args.output):
@@ -37,8 +38,10 @@ def run(args: Namespace) -> None:
         rows = fieldcut.suggest(
             inputs.texts, args.n, examples=examples, model=model, encoder=args.encoder, seed=args.seed
         )
-        write_unmarked([inputs.texts[row] for row in rows], args.output, model.labels if model else ())
+        write_examples(
+            [inputs.texts[row] for row in rows], args.output, model.labels if model else (), BY_SUFFIX[suffix]
+        )
     how = {".txt": "Mark each field as [text](name)"}.get(suffix, 'Give each record its "spans"')
-    if suffix in TABLES:
+    if BY_SUFFIX[suffix].is_table:
         how = "Copy each field into a column that has its name"
     say(f"Chose {len(rows):,} of the rows. {how}, then pass the file to `fieldcut cut` as --examples.")

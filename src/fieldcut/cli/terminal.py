@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from fieldcut.display import harmless
+from fieldcut.text.display import harmless
 
 
 def say(message: str) -> None:

@@ -11,10 +11,12 @@ from fieldcut.cli import options
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.cli.values import checked_types
 from fieldcut.errors import FieldcutError, counted
-from fieldcut.formats.files import fitted, open_source, read_examples
 from fieldcut.formats.header import folded, listed
+from fieldcut.formats.registry import open_source
 from fieldcut.formats.seeds import read_seeds
-from fieldcut.jobs import Job, learning_job, sample_texts
+from fieldcut.jobs.examples import read_examples
+from fieldcut.jobs.job import Job, learning_job, sample_texts
+from fieldcut.jobs.results import fitted
 from fieldcut.models.model import Model
 
 

@@ -14,6 +14,7 @@ from fieldcut import limits
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.header import HEAD_ROWS, cell_text, find_header, folded, note_title, text_column
 from fieldcut.formats.opening import Input, write_text
+from fieldcut.formats.output import Layout, Output
 from fieldcut.formats.source import Reading, Rows, Source, chunked
 from fieldcut.formats.stamps import stamped_columns
 
@@ -24,6 +25,7 @@ _SOMETIMES_UNQUOTED = "\t|"
 # The start of a cell that a spreadsheet would run as a formula.
 # A signed number, or a telephone number in spaced digits, is not run.
 _FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-](?![\d., ]*(?:[eE][+-]?\d+|%)?\Z))")
+_AMOUNT = re.compile(r"-[\d., $£€¥₹]+")  # A spreadsheet reads it as a number, so it needs no guard.
 _FORMULA_STARTS = frozenset("=@+- \t\r\n")
 
 
@@ -49,7 +51,7 @@ class Original:
     header: Sequence[str]
 
 
-def read_delimited(file: Input, reading: Reading) -> Source:
+def read(file: Input, reading: Reading) -> Source:
     """The table in `file`, whichever separator it uses."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
     file.keep()
@@ -76,22 +78,42 @@ def read_delimited(file: Input, reading: Reading) -> Source:
     return source
 
 
-def write_delimited(
-    file: IO[bytes], head: Iterable[Sequence[Any]], chunks: Iterable[Sequence[Sequence[Any]]], dialect: Dialect
-) -> None:
-    """Write the rows of `head`, then each chunk of columns. Cells are written as they are; see `guarded`."""
+def write(file: IO[bytes], output: Output) -> None:
+    """Write a table. A file that replaces its own source keeps its dialect, and the rows above its header."""
+    source, table = output.source, output.table()
+    header = table.layout.kept(table.layout.header)
+    dialect, titles = Dialect("\t" if output.suffix == ".tsv" else ",", has_bom=source.kind == "excel"), guarded(header)
+    if source.kind == "delimited":
+        dialect = source.detail.dialect if output.in_place else replace(dialect, has_bom=source.detail.dialect.has_bom)
+        titles = guarded_if_changed(header, source.header, source.detail.header)
     is_quoted = dialect.quoted or dialect.separator != "\t"  # A repeated field has bars in it.
     quoting: Any = {} if is_quoted else {"quoting": csv.QUOTE_NONE, "quotechar": None}
 
-    def write(rows: Iterable[Sequence[Any]]) -> None:
+    def add(rows: Iterable[Sequence[Any]]) -> None:
         text = io.StringIO()
         csv.writer(text, delimiter=dialect.separator, **quoting).writerows(rows)
         write_text(file, text.getvalue())
 
     write_text(file, "\ufeff" * dialect.has_bom)
-    write(head)
-    for columns in chunks:
-        write(zip(*columns, strict=True))
+    add([*(source.above if output.in_place else ()), titles])
+    for rows, columns in table.chunks:
+        add(zip(*table.layout.kept(_as_delimited(columns, rows, source, table.layout)), strict=True))
+
+
+def _as_delimited(columns: Sequence[Any], rows: Rows, source: Source, layout: Layout) -> list[Sequence[Any]]:
+    """One chunk, as CSV holds it. Cells that came from CSV go back as they were, and a sheet's as it shows them."""
+
+    def as_text(at: int, cells: Sequence[Any]) -> Sequence[Any]:
+        if rows.shown is None or at >= len(rows.columns):
+            return guarded(cells)
+        if source.kind == "delimited":
+            return guarded_if_changed(cells, rows.columns[at], rows.shown(at))
+        if at in layout.places.values() or cells is not rows.columns[at]:  # A field must still match its stamp.
+            return guarded(cells)
+        shown = rows.shown(at)
+        return [text if _AMOUNT.fullmatch(text) else safe for text, safe in zip(shown, guarded(shown), strict=True)]
+
+    return [as_text(at, cells) for at, cells in enumerate(columns)]
 
 
 def guarded(cells: Sequence[Any]) -> Sequence[Any]:

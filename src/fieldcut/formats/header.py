@@ -12,8 +12,8 @@ from decimal import Decimal
 from typing import Any
 
 from fieldcut.errors import FieldcutError, FieldcutWarning
-from fieldcut.formats.repeats import SEPARATOR
 from fieldcut.formats.stamps import read_title, stamped_columns
+from fieldcut.records import SEPARATOR
 
 # The rows that are looked at. More help where many examples come first, and take longer to read.
 HEAD_ROWS = 200

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 from json.encoder import encode_basestring as quoted
@@ -19,10 +19,12 @@ from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, cell_text, listed
 from fieldcut.formats.labels import label_studio, prodigy
 from fieldcut.formats.labels.exports import Annotations, with_text
-from fieldcut.formats.names import INPUT, input_name, unused
 from fieldcut.formats.opening import Input, LineTooLong, write_text
-from fieldcut.formats.source import Reading, Result, Rows, Source, chunked
-from fieldcut.records import Parsed, Record, Values, checked
+from fieldcut.formats.output import Output
+from fieldcut.formats.source import Reading, Rows, Source, chunked
+from fieldcut.models.parsed import Parsed
+from fieldcut.records import Record, Values, checked
+from fieldcut.text.names import INPUT, input_name, unused
 
 _OURS = ("text", "spans", "confidence")
 _ARRAY_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s\0]*\[")  # After any byte-order mark
@@ -46,7 +48,7 @@ def decoded(text: str, name: str, line: int = 1) -> Any:
     return value
 
 
-def read_jsonl(file: Input, reading: Reading) -> Source:
+def read(file: Input, reading: Reading) -> Source:
     """The records of `file`: one a line, or all in one array."""
     key = reading.column or "text"
 
@@ -93,17 +95,12 @@ def tabulated(source: Source) -> Source:
     return replace(source, chunks=chunks, header=header, column=header.index(source.header[0]))
 
 
-def write_jsonl(
-    file: IO[bytes], source: Source, results: Iterable[Result], dropped: Collection[int] = (), in_place: bool = False
-) -> None:
-    """Write each row with its other keys, or its columns less those `dropped`.
-
-    If `in_place`, an example is left as it was, since adding a confidence would make it a prediction.
-    """
-    for result in results:
+def write(file: IO[bytes], output: Output) -> None:
+    """Write each row with its other keys or columns. In place, an example is left as it was, with no confidence."""
+    for result in output.results:
         rows, parsed = result.rows, result.parsed
         texts = parsed.texts[:]
-        others = [_encode(keys)[1:-1] + ", " if keys else "" for keys in _other_keys(source, rows, dropped)]
+        others = [_encode(keys)[1:-1] + ", " if keys else "" for keys in _other_keys(output.source, rows, output.stale)]
         spans, ends = _spans(parsed, texts), _confidences(parsed.cuts.record_confidence, len(texts))
         for row, reason in result.refused.items():
             ends[row] += f', "error": {quoted(reason)}'
@@ -113,27 +110,26 @@ def write_jsonl(
                 others, texts, pairwise(parsed.cuts.offsets.tolist()), ends, strict=True
             )
         ]
-        for row in result.own if in_place else ():
+        for row in result.own if output.in_place else ():
             if "spans" in rows.objects[row] and rows.objects[row].get("confidence") is None:
                 lines[row] = _encode(rows.objects[row]) + "\n"
-        _write(file, lines)
+        write_text(file, _escaped("".join(lines)))
 
 
-def write_jsonl_examples(file: IO[bytes], records: Iterable[Record], marked: bool = True) -> None:
-    """Write `records` as examples, or if not `marked`, as texts that have yet to be labelled."""
-    for record in records:
-        data: dict[str, Any] = {"text": record.text}
-        if marked:
-            data["spans"] = [{"start": span.start, "end": span.end, "label": span.label} for span in record.spans]
-            data |= {key: value for key in ("partial", "unknown") if (value := getattr(record, key))}
-        _write(file, [_encode(data), "\n"])
+def written(rows: Sequence[Record | str]) -> Iterator[str]:
+    """The lines of examples and unlabelled texts."""
+    for row in rows:
+        data: dict[str, Any] = {"text": row if isinstance(row, str) else row.text}
+        if isinstance(row, Record):
+            data["spans"] = [{"start": span.start, "end": span.end, "label": span.label} for span in row.spans]
+            data |= {key: value for key in ("partial", "unknown") if (value := getattr(row, key))}
+        yield _escaped(_encode(data)) + "\n"
 
 
-def _write(file: IO[bytes], lines: Iterable[str]) -> None:
-    text = "".join(lines)
+def _escaped(text: str) -> str:
     for character in "\x85\u2028\u2029":  # JSON allows these, but many readers end a line at them.
         text = text.replace(character, f"\\u{ord(character):04x}")
-    write_text(file, text)
+    return text
 
 
 def _objects(file: Input, key: str) -> Iterator[tuple[str, dict[str, Any], int]]:

@@ -6,11 +6,7 @@ A bar that follows a space inside a value gains a backslash (`either \| or`), so
 import re
 from collections.abc import Iterable
 
-SEPARATOR = " | "
-UNKNOWN = "?"  # In place of a value that is not known
-
-# A pattern and its replacement, in the syntax that both Python and Arrow read.
-ESCAPE = (r" (\\*\|)", r" \\\1")
+from fieldcut.records import ESCAPE, SEPARATOR
 
 
 def join_values(values: Iterable[str]) -> str:

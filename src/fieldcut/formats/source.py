@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
-
-from fieldcut import limits
-from fieldcut.records import Parsed, Record, too_long
-from fieldcut.text.column import as_column
+from fieldcut.records import Record
 
 T = TypeVar("T")
 
@@ -82,29 +77,6 @@ class Source:
     def place(self, row: int) -> str:
         """Where a row is, for a message."""
         return f"{self.name}, row {self.number(row)}"
-
-
-@dataclass(frozen=True)
-class Result:
-    """What every writer takes: rows and their fields. `own` has the rows that are examples, by index in the chunk."""
-
-    rows: Rows
-    parsed: Parsed
-    own: Mapping[int, Record] = field(default_factory=dict)
-
-    @cached_property
-    def refused(self) -> dict[int, str]:
-        """Why some rows were not parsed."""
-        lengths = as_column(self.parsed.texts).lengths
-        return {row: too_long(lengths[row]) for row in np.flatnonzero(lengths > limits.RECORD_CHARACTERS).tolist()}
-
-
-@dataclass
-class Changes:
-    """How a run differs from the earlier run whose output it read."""
-
-    guessed: int = 0
-    changed: int = 0
 
 
 def chunked(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[int, list[T]]]:

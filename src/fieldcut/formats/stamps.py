@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from zlib import crc32
 
-from fieldcut.formats.names import unused
 from fieldcut.formats.repeats import join_values, split_values
+from fieldcut.text.names import unused
 
 CONFIDENCE, TICK = "confidence", "checked"
 # What the `checked` column says in a row that came as an example, and in a guess that was corrected.
@@ -55,6 +55,11 @@ def _value_mark(cell: str) -> str:
 def is_confidence(title: str) -> bool:
     """Whether `title` is a name that the column of confidences is given."""
     return base_name(title).rstrip("_") == CONFIDENCE
+
+
+def value_columns(header: Sequence[str], derived: Sequence[int]) -> list[int]:
+    """Those of a run's `derived` columns that hold values: all but the confidence and the tick, which is last."""
+    return [at for at in derived[:-1] if not is_confidence(header[at])]
 
 
 def stamp_title(fields: Sequence[str], derived: Sequence[str]) -> str:

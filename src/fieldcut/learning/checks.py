@@ -5,40 +5,21 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 
 from fieldcut import limits
 from fieldcut.arrays import Offsets
-from fieldcut.errors import FieldcutError, FieldcutWarning, check_count
-from fieldcut.formats.inline import parse_inline
-from fieldcut.records import Record, checked, is_name
-from fieldcut.text.column import Column, as_column
-
-Example = Record | Mapping[str, Any] | str
+from fieldcut.errors import FieldcutError, LabelWarning, check_count
+from fieldcut.records import Record, is_name
+from fieldcut.text.batch import Column
+from fieldcut.text.column import as_column
 
 # The most unlabelled text that any method sees. More adds time and next to no accuracy.
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 20_000, 20_000_000
 _FEW_EXAMPLES = 3
 _ALIKE = 0.8  # Two labels this similar may be one label and its typo.
-
-
-def checked_examples(examples: Iterable[Example]) -> list[Record]:
-    """The examples as sound records, less any that is blank."""
-    return [record for record in as_records(examples, "example") if record.text.strip()]
-
-
-def as_records(examples: Iterable[Example], noun: str) -> list[Record]:
-    """Each labelled text as a sound record. Messages call it by `noun` and its number."""
-    if isinstance(examples, str | Mapping) or not isinstance(examples, Iterable):
-        raise FieldcutError(f"{noun}s must be a list, even of one. Put them in [...].")
-    records = []
-    for number, example in enumerate(examples, 1):
-        place = f"{noun} {number}"
-        records.append(checked(parse_inline(example, place) if isinstance(example, str) else example, place))
-    return records
 
 
 def checked_seeds(seeds: Mapping[str, Iterable[str]] | None) -> dict[str, tuple[str, ...]]:
@@ -111,4 +92,4 @@ def _look_alike(first: str, second: str) -> bool:
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, FieldcutWarning, stacklevel=4)
+    warnings.warn(message, LabelWarning, stacklevel=4)

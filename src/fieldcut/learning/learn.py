@@ -10,19 +10,12 @@ import numpy as np
 
 from fieldcut.errors import FieldcutError, check_count
 from fieldcut.learning.augmentation import Generator, augmented
-from fieldcut.learning.checks import (
-    Example,
-    checked_examples,
-    checked_seeds,
-    column_of,
-    field_labels,
-    sample_rows,
-    warn_of_odd_labels,
-)
+from fieldcut.learning.checks import checked_seeds, column_of, field_labels, sample_rows, warn_of_odd_labels
 from fieldcut.learning.data import Progress, TrainingData, quiet
 from fieldcut.models.cutter import Cutter
 from fieldcut.models.model import Model
 from fieldcut.models.statistics import summarise
+from fieldcut.records import Example, checked_examples
 
 # Each method's learner. Only the one that is asked for is imported.
 METHODS = {

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from fieldcut.errors import check_count
-from fieldcut.learning.checks import Example, checked_examples, column_of, sample_rows
+from fieldcut.learning.checks import column_of, sample_rows
 from fieldcut.learning.covering import choose
 from fieldcut.learning.learn import learn
 from fieldcut.models.model import Model
+from fieldcut.records import Example, checked_examples
 
 _POOL_CHARACTERS = 400_000  # Of candidate rows. More finds slightly better rows, and each choice reads them all.
 _RECENT_EXAMPLES = 200  # Only so many are covered; by then the model's doubts say what is missing.

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
@@ -17,13 +18,16 @@ from fieldcut.errors import FieldcutError, check_count
 from fieldcut.models.cutter import Cutter, Stored, restored_cutter, stored_cutter
 from fieldcut.models.file import read_file, write_file
 from fieldcut.models.merged import merged
+from fieldcut.models.parsed import Parsed
 from fieldcut.models.summary import Summary
-from fieldcut.records import Cuts, Parsed, Record, is_name
-from fieldcut.text.batch import Batch, code_points
-from fieldcut.text.column import Column, as_column
+from fieldcut.records import Cuts, Record, is_name
+from fieldcut.text.batch import Batch, Column, code_points
+from fieldcut.text.column import as_column
 
 if TYPE_CHECKING:
     from fieldcut.values.schema import Schema
+
+BUILT_IN = {name: Path(__file__).parent / "built_in" / f"{name}.fieldcut" for name in ("money", "price")}
 
 # Characters in one kernel call: more spreads its overhead, fewer stay in cache and share out evenly among threads.
 BATCH_CHARACTERS = 1 << 16
@@ -146,9 +150,9 @@ class Model:
             return Cuts.joined(pool.map(cut, batches))
 
 
-def read_model(path: str | os.PathLike[str]) -> Model:
-    """The model saved at `path`."""
-    return read_file(path, _restored)
+def load(path: str | os.PathLike[str]) -> Model:
+    """Open the model saved at `path`, or the built-in "money" or "price". For a file of such a name, give "./money"."""
+    return read_file(BUILT_IN.get(path, path) if isinstance(path, str) else path, _restored)
 
 
 def _restored(stored: Stored) -> Model:

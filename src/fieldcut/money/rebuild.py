@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-import fieldcut
 from fieldcut.atomic import replacing
+from fieldcut.learning.learn import learn
 from fieldcut.models.calibration import Calibration
 from fieldcut.models.cutter import Stored
 from fieldcut.models.fields import FieldCutter
-from fieldcut.models.model import Model
-from fieldcut.money import BUILT_IN
+from fieldcut.models.model import BUILT_IN, Model
 from fieldcut.money.cldr import lexicon_text
 from fieldcut.money.generator import generate
 from fieldcut.values.lexicon import LEXICON_FILE
@@ -25,7 +24,7 @@ FEATURE_BYTES = {"money": 600_000, "price": 250_000}
 
 def built(name: str, seed: int) -> Model:
     """The built-in model `name`, learned afresh."""
-    model: Model = fieldcut.learn(examples=generate(name, RECORDS[name], seed), seed=seed)
+    model: Model = learn(examples=generate(name, RECORDS[name], seed), seed=seed)
     schema = Schema({"money": "money"}, settles=True)
     # Generated text says nothing of real text: a summary of it would report drift, and its calibration would mislead.
     model = replace(_pruned(model, FEATURE_BYTES[name]), summary=None, schema=schema)

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from fieldcut.arrays import Offsets, offsets_of
 from fieldcut.errors import FieldcutError
-from fieldcut.text.batch import Batch, code_points
-from fieldcut.text.column import Column, ListColumn
+from fieldcut.text.batch import Batch, Column, code_points
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -55,18 +54,14 @@ class ArrowColumn(Column):
         return Batch(code_points(text), offsets_of(self.lengths[start:stop]))
 
 
-def frame_column(texts: Any) -> Column:
-    """The column for a pandas or Polars series, or an Arrow array."""
-    if hasattr(texts, "columns"):
-        raise FieldcutError('texts is a whole table. Give the one column that holds the text, as in table["raw"].')
+def arrow_column(texts: Any) -> ArrowColumn | None:
+    """The column for a pandas or Polars series, or an Arrow array, if Arrow can hold it as text."""
     try:
         array = texts.to_arrow() if hasattr(texts, "to_arrow") else texts
         array = array if isinstance(array, pa.Array | pa.ChunkedArray) else pa.array(array)
     except (pa.ArrowException, UnicodeError):  # Python objects that are not all text, or not all valid Unicode.
-        array = None
-    column = ArrowColumn(array) if array is not None and holds_text(array.type) else _row_by_row(texts)
-    column.row_labels = getattr(texts, "index", None) if hasattr(texts, "iloc") else None
-    return column
+        return None
+    return ArrowColumn(array) if holds_text(array.type) else None
 
 
 def as_arrow(texts: Sequence[str | None]) -> ArrowColumn:
@@ -84,8 +79,3 @@ def holds_text(kind: pa.DataType) -> bool:
     """Whether a column of this type is text."""
     values = kind.value_type if pa.types.is_dictionary(kind) else kind
     return values in (pa.string(), pa.large_string(), pa.string_view(), pa.null())
-
-
-def _row_by_row(texts: Any) -> ListColumn:
-    """A column of another type, which is refused at its first row that is neither text nor null."""
-    return ListColumn(texts.to_pylist() if hasattr(texts, "to_pylist") else texts)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,3 +26,17 @@ class Batch(NamedTuple):
 def code_points(text: str) -> Characters:
     """The code points of `text`, lone surrogates included, as a read-only array."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+class Column(Sequence[str | None]):
+    """Rows of text. A null row reads as None, and counts as empty in lengths and batches."""
+
+    lengths: Offsets  # (rows,) in code points
+    row_labels: Any = None  # The index of the pandas series that the rows came from
+
+    @abstractmethod
+    def batch(self, start: int, stop: int) -> Batch:
+        """Rows `start` to `stop`."""
+
+    def __len__(self) -> int:
+        return len(self.lengths)

@@ -2,29 +2,13 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from fieldcut.arrays import Offsets
 from fieldcut.errors import FieldcutError
-from fieldcut.text.batch import Batch
-
-
-class Column(Sequence[str | None]):
-    """Rows of text. A null row reads as None, and counts as empty in lengths and batches."""
-
-    lengths: Offsets  # (rows,) in code points
-    row_labels: Any = None  # The index of the pandas series that the rows came from
-
-    @abstractmethod
-    def batch(self, start: int, stop: int) -> Batch:
-        """Rows `start` to `stop`."""
-
-    def __len__(self) -> int:
-        return len(self.lengths)
+from fieldcut.text.batch import Batch, Column
 
 
 class ListColumn(Column):
@@ -50,12 +34,23 @@ def as_column(texts: Iterable[str | None]) -> Column:
     if isinstance(texts, Column):
         return texts
     if any(kind.__module__.partition(".")[0] in ("pandas", "polars", "pyarrow") for kind in type(texts).__mro__):
-        from fieldcut.text.arrow import frame_column
-
-        return frame_column(texts)
+        return _frame_column(texts)
     if isinstance(texts, bytes) or not isinstance(texts, Iterable):
         raise FieldcutError(f"texts: found {type(texts).__name__}. Give a list or a column of strings.")
     return ListColumn(texts)
+
+
+def _frame_column(texts: Any) -> Column:
+    """A series or an Arrow array. One of another type is read row by row, so that an error names the first bad row."""
+    from fieldcut.text.arrow import arrow_column
+
+    if hasattr(texts, "columns"):
+        raise FieldcutError('texts is a whole table. Give the one column that holds the text, as in table["raw"].')
+    column: Column | None = arrow_column(texts)
+    if column is None:
+        column = ListColumn(texts.to_pylist() if hasattr(texts, "to_pylist") else texts)
+    column.row_labels = getattr(texts, "index", None) if hasattr(texts, "iloc") else None
+    return column
 
 
 def _text_or_null(value: object, row: int) -> str | None:

@@ -13,11 +13,11 @@ from typing import Any
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.files import fitted, write_results
-from fieldcut.jobs import Job, learning_job
+from fieldcut.jobs.job import Job, learning_job
+from fieldcut.jobs.results import fitted, write_results
+from fieldcut.jobs.streaming import parse_job
 from fieldcut.models.model import Model
 from fieldcut.records import Record
-from fieldcut.streaming import parse_job
 from fieldcut.text.batch import Batch
 from fieldcut.text.tokens import tokenise
 from fieldcut.web.answers import Answer, AnswersFile, Change, field_counts, renaming

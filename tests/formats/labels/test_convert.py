@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from fieldcut import FieldcutError, FieldcutWarning, Record, Span, convert, limits
 from fieldcut.cli import main
-from fieldcut.formats.files import read_examples, read_texts, write_examples
 from fieldcut.formats.inline import parse_inline, to_inline
+from fieldcut.formats.registry import read_texts
+from fieldcut.jobs.examples import read_examples, write_examples
 
 TOOLS = {"label-studio": "a.json", "doccano": "a.jsonl", "conll": "a.conll", "anystyle": "a.xml", "parserator": "a.xml"}
 BIKE = Record("🚲 bike £40 Leeds", (Span(7, 10, "price"),))

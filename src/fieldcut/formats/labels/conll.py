@@ -30,7 +30,7 @@ class _Line(NamedTuple):
     label: str
 
 
-def read_conll(file: Input, reading: Reading) -> Source:
+def read(file: Input, reading: Reading) -> Source:
     """The records of a CoNLL file. Unless it says otherwise, one space parts its tokens."""
     groups: dict[int, list[_Line]] = {}  # By the number of their first line
     lines: list[_Line] = []

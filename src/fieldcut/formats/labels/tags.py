@@ -17,7 +17,7 @@ _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def read_tags(file: Input, reading: Reading) -> Source:
+def read(file: Input, reading: Reading) -> Source:
     """The records of an XML file: each child of its root is one. A child with no tags in it is unlabelled text."""
     reader, stream = _Reader(file.name), file.rewound()
     parser = XMLParser(target=reader)

@@ -15,7 +15,8 @@ from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.logistic import fit_logistic
 from fieldcut.models.calibration import CONSTANT, Calibration
 from fieldcut.models.fields import FieldCutter
-from fieldcut.records import Parsed, Record, trimmed
+from fieldcut.models.parsed import Parsed
+from fieldcut.records import Record, trimmed
 from fieldcut.text.batch import Batch
 
 _FOLDS = 4

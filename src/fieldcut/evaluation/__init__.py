@@ -1,0 +1,1 @@
+"""Judging a model: scores, drift and inspection."""

@@ -1,0 +1,302 @@
+"""Excel workbooks. A workbook that is read and written keeps all but the cells that are filled in."""
+
+from __future__ import annotations
+
+import io
+import pickle
+import re
+import tempfile
+import warnings
+import weakref
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import accumulate, chain, islice
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import openpyxl
+from openpyxl.cell import WriteOnlyCell
+
+from fieldcut import limits
+from fieldcut.errors import FieldcutError, FieldcutWarning
+from fieldcut.formats.excel.number_formats import GENERAL, is_identifier, shown, unambiguous
+from fieldcut.formats.excel.patching import Edit, patched
+from fieldcut.formats.excel.ranges import Extent
+from fieldcut.formats.excel.workbook import SHEET_COLUMNS, SHEET_ROWS, Formatted, Sheet, Workbook, cell_xml, date_format
+from fieldcut.formats.header import HEAD_ROWS, cell_text, find_column, find_header, note_title, text_column
+from fieldcut.formats.opening import Input
+from fieldcut.formats.output import Output
+from fieldcut.formats.source import Reading, Rows, Source, chunked
+
+_Chunks = Iterable[Sequence[Sequence[Any]]]  # Each is a sequence of columns.
+
+_OTHER_FORMATS = "Write .csv or .parquet instead."
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The workbook and sheet that a table came from."""
+
+    file: Input
+    book: Workbook
+    sheet: Sheet
+
+
+def read(file: Input, reading: Reading) -> Source:
+    """The table on the sheet that is asked for, or else on the fullest sheet that has the text column."""
+    file.keep()
+    with _damage_named(file.name):
+        archive = ZipFile(file.rewound())
+        if (size := sum(part.file_size for part in archive.infolist())) > limits.WORKBOOK_BYTES:
+            raise FieldcutError(
+                f"{file.name}: unpacks to {size:,} bytes and the limit is {limits.WORKBOOK_BYTES:,}. "
+                "Save the sheet as CSV, which has no limit."
+            )
+        book = Workbook(archive)
+        sheet = _choose_sheet(file.name, book, reading)
+        rows = book.rows(sheet)
+        head = list(islice(rows, HEAD_ROWS))
+        at, header, column = _layout(file.name, head, reading.column)
+        body = _Spool(file.name, chain(head[at + 1 :], rows), max(map(len, head[at:])))
+    header += [""] * (body.width - len(header))
+    above = [list(map(_value, row)) for row in head[:at]]
+    note_title(file.name, above)
+
+    def chunks() -> Iterator[Rows]:
+        for first, chunk in body:
+            cells = list(zip(*(row + [None] * (body.width - len(row)) for row in chunk), strict=True))
+            texts, columns = list(map(_text, cells[column])), [list(map(_value, each)) for each in cells]
+            done = (first + len(chunk)) / body.height
+            yield Rows(first, texts, columns, done=done, shown=partial(_shown_column, cells))
+
+    source = Source(
+        file.name,
+        "excel",
+        chunks,
+        header=tuple(header),
+        column=column,
+        above=above,
+        size=body.height,
+        detail=Origin(file, book, sheet),
+    )
+    check_computed(source, [column])
+    return source
+
+
+def check_computed(source: Source, columns: Iterable[int] | None = None) -> None:
+    """Refuse a sheet whose `columns`, or any of them, have a formula with no stored result."""
+    cells = source.detail.sheet.uncomputed
+    if missing := [cells[at] for at in (cells if columns is None else columns) if at in cells]:
+        raise FieldcutError(
+            f"{source.name}, cell {missing[0]}: its formula has no stored result. "
+            "Open the workbook in a spreadsheet, recalculate it, and save it."
+        )
+
+
+def check_fits(rows: int, columns: int) -> None:
+    """Refuse to write a sheet that Excel would not open, or that fieldcut would not read back."""
+    sizes = (
+        (rows, SHEET_ROWS, "rows"),
+        (columns, SHEET_COLUMNS, "columns"),
+        (rows * columns, limits.SHEET_CELLS, "cells"),
+    )
+    for size, most, what in sizes:
+        if size > most:
+            raise FieldcutError(f"A sheet holds at most {most:,} {what}, and the output has more. {_OTHER_FORMATS}")
+
+
+def check_room(source: Source) -> None:
+    """Refuse a source that is too large for a sheet, before any work is done on it."""
+    if source.size is None:
+        source.keep()
+    for size in accumulate(len(rows.texts) for rows in source.chunks()) if source.size is None else [source.size]:
+        check_fits(1 + size, len(source.header))
+
+
+def write(file: IO[bytes], output: Output) -> None:
+    """Write a table, into a copy of the source's workbook if it has one."""
+    table = output.table()
+    header, chunks = table.layout.kept(table.layout.header), (table.layout.kept(cells) for _, cells in table.chunks)
+    if output.source.keeps_workbook(output.suffix):
+        _write_copy(file, output.source, header, chunks, table.layout.filled)
+    else:
+        _write_new(file, header, chunks)
+
+
+def _write_new(file: IO[bytes], header: Sequence[str], chunks: _Chunks) -> None:
+    """Write a new workbook of one sheet. openpyxl makes every part but the sheet."""
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "fields", "A2"
+
+    def saved() -> ZipFile:
+        book.save(data := io.BytesIO())
+        return ZipFile(data)
+
+    @cache
+    def style(code: str | None, is_quoted: bool) -> str | None:
+        cell: Any = WriteOnlyCell(sheet)
+        cell.number_format, cell.quotePrefix = code or GENERAL, is_quoted
+        return str(cell.style_id) if code or is_quoted else None
+
+    def cell(value: Any, row: int, column: int) -> str:
+        if isinstance(value, str):  # With a quote prefix, it stays text when someone edits it, too.
+            return cell_xml(value, row, column, style(None, value.startswith(("=", "+", "-", "@"))))
+        return "" if value is None else cell_xml(value, row, column, style(date_format(value), False))
+
+    def sheet_xml(empty: bytes) -> Iterator[bytes]:
+        start, end = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", re.sub(rb"<dimension [^>]*>", b"", empty))
+        yield start + b"<sheetData>"
+        for number, row in enumerate(_table_rows(header, chunks), 1):
+            check_fits(number, len(header))
+            cells = "".join([cell(value, number, column) for column, value in enumerate(row, 1)])
+            yield f'<row r="{number}">{cells}</row>'.encode()
+        yield b"</sheetData>" + end
+
+    def parts() -> Iterator[tuple[str, Iterable[bytes]]]:
+        empty, path = saved(), sheet.path.lstrip("/")
+        for part in sorted(empty.namelist(), key=lambda part: part == "xl/styles.xml"):
+            # The styles go last, since the sheet adds to them as it is written.
+            yield part, sheet_xml(empty.read(part)) if part == path else [saved().read(part)]
+
+    _write_parts(file, parts())
+
+
+def _write_copy(
+    file: IO[bytes], source: Source, header: Sequence[str], chunks: _Chunks, filled: Collection[int]
+) -> None:
+    """Write a copy of the workbook of `source`, changing only those cells of the `filled` columns that differ."""
+    origin: Origin = source.detail
+    top, columns = len(source.above) + 1, [at + 1 for at in filled]
+    height, width = top + (source.size or 0), max(map(len, [header, *source.above]))
+    check_fits(height, width)
+    extent = Extent(header, top, height, width, source.column + 1, range(min(columns), max(columns) + 1))
+
+    def edits() -> Iterator[Edit]:
+        before = _table_rows(source.header, (rows.columns for rows in source.chunks()))
+        for number, (old, new) in enumerate(zip(before, _table_rows(header, chunks), strict=True), top):
+            changed = (at for at in filled if cell_text(new[at]) != cell_text(old[at] if at < len(old) else None))
+            # A date is written as text, since the workbook may have no style that shows one.
+            yield number, {at + 1: cell_text(new[at]) if date_format(new[at]) else new[at] for at in changed}
+
+    with _damage_named(source.name, OSError):
+        _write_parts(file, patched(origin.book, origin.sheet, extent, columns, edits(), source.name))
+
+
+def _write_parts(file: IO[bytes], parts: Iterable[tuple[str, Iterable[bytes]]]) -> None:
+    size = 0
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for path, blocks in parts:
+            with archive.open(path, "w") as part:
+                for block in blocks:
+                    if (size := size + len(block)) > limits.WORKBOOK_BYTES:
+                        raise FieldcutError(
+                            f"The workbook would unpack to more than the limit of {limits.WORKBOOK_BYTES:,} bytes. "
+                            + _OTHER_FORMATS
+                        )
+                    part.write(block)
+
+
+def _table_rows(header: Sequence[str], chunks: _Chunks) -> Iterator[Sequence[Any]]:
+    yield header
+    for columns in chunks:
+        yield from zip(*columns, strict=True)
+
+
+class _Spool:
+    """A sheet's rows in a temporary file that has no name, so that its XML is parsed once and memory stays small."""
+
+    def __init__(self, name: str, rows: Iterable[list[Any]], width: int) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._starts: list[int] = []
+        self.height, self.width = 0, width
+        for first, chunk in chunked(rows, lambda row: sum(len(cell) if type(cell) is str else 1 for cell in row)):
+            self.height, self.width = first + len(chunk), max(self.width, *map(len, chunk))
+            if self.height * self.width > limits.SHEET_CELLS:
+                raise FieldcutError(
+                    f"{name}: the sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
+                    "Clear stray cells far from the table, or save the sheet as CSV."
+                )
+            self._starts.append(self._file.tell())
+            pickle.dump((first, chunk), self._file)
+
+    def __iter__(self) -> Iterator[tuple[int, list[list[Any]]]]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield pickle.load(self._file)
+
+
+def _choose_sheet(name: str, book: Workbook, reading: Reading) -> Sheet:
+    titles = [sheet.title for sheet in book.sheets]
+    if reading.sheet is not None:
+        try:
+            return book.sheets[find_column(name, titles, reading.sheet)]
+        except FieldcutError:
+            raise FieldcutError(f"{name}: no sheet is called {reading.sheet!r}. The sheets are {titles}.") from None
+    visible = [sheet for sheet in book.sheets if sheet.is_visible] or book.sheets
+    heads = [(sheet, list(islice(book.rows(sheet), HEAD_ROWS))) for sheet in visible]
+    heads.sort(key=lambda pair: -sum(map(len, pair[1])))
+    usable = [sheet for sheet, head in heads if _has_text(head, reading.column)]
+    chosen = usable[0] if usable and reading.column else heads[0][0]
+    if chosen in usable and len(usable) > 1:
+        message = f"{name}: read the sheet {chosen.title!r}. Choose another with --sheet."
+        warnings.warn(message, FieldcutWarning, stacklevel=2)
+    return chosen
+
+
+def _has_text(head: list[list[Any]], column: str | None) -> bool:
+    try:
+        _layout("", head, column)
+    except FieldcutError:
+        return False
+    return True
+
+
+def _layout(name: str, head: list[list[Any]], column: str | None) -> tuple[int, list[str], int]:
+    values = [list(map(_value, row)) for row in head]
+    at = find_header(values, column)
+    header = list(map(_shown, head[at])) if head else []
+    return at, header, text_column(name, header, values[at + 1 :], column)
+
+
+def _value(cell: Any) -> Any:
+    """What a cell holds. Digits that are formatted as a postcode or the like are text."""
+    if type(cell) is not Formatted:
+        return cell
+    return shown(*cell) if type(cell.value) is int and is_identifier(cell.code) else cell.value
+
+
+def _shown(cell: Any) -> str:
+    """What a cell shows."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return shown(cell, GENERAL)
+    return shown(*cell) if type(cell) is Formatted else cell_text(cell)
+
+
+def _shown_column(cells: Sequence[Sequence[Any]], column: int) -> list[str]:
+    return list(map(_shown, cells[column]))
+
+
+def _text(cell: Any) -> str | None:
+    """A cell as the text to cut."""
+    if type(value := _value(cell)) in (int, float):
+        return unambiguous(value, cell.code if type(cell) is Formatted else GENERAL)
+    return None if cell is None else _shown(cell)
+
+
+@contextmanager
+def _damage_named(name: str, passed: type[Exception] = FieldcutError) -> Iterator[None]:
+    try:
+        yield
+    except (FieldcutError, MemoryError, passed):
+        raise
+    except Exception as error:  # A damaged workbook surfaces as whatever the zip, XML or cell parser happens to raise.
+        raise FieldcutError(
+            f"{name}: not a readable .xlsx workbook ({error}). Open it in a spreadsheet, and save it again as .xlsx "
+            "with no password."
+        ) from error

@@ -1,0 +1,1 @@
+"""Plain text, with a record on each line or wrapped over several."""

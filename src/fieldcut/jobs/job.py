@@ -1,0 +1,140 @@
+"""Reading a file for a run: the examples that it holds, and a uniform sample of its other rows."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from fieldcut import limits
+from fieldcut.formats.source import Source
+from fieldcut.jobs.examples import typed_examples
+from fieldcut.jobs.filling import Filling, find_filling
+from fieldcut.learning.data import Progress, quiet
+from fieldcut.records import Record, Span
+from fieldcut.text.column import as_column
+
+# The most that a command keeps to learn from. More is slower to hold, and the learner would only sample it again.
+SAMPLE_ROWS = 20_000
+SAMPLE_CHARACTERS = 50_000_000
+
+_ZERO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
+_VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
+
+
+@dataclass(frozen=True)
+class Job:
+    """A source, and what a person has said about its rows."""
+
+    source: Source
+    filling: Filling = field(default_factory=Filling)
+    marked: Mapping[int, Record] = field(default_factory=dict)  # Examples in the source itself, by row.
+    given: Mapping[str, Record] = field(default_factory=dict)  # Examples from elsewhere, by their text.
+
+    @property
+    def examples(self) -> list[Record]:
+        """One example for each text. The source's own version of a text is the one that counts."""
+        own = {record.text: record for record in self.marked.values()}
+        by_key = {text_key(text): record for text, record in own.items()}
+        given = (by_key.get(text_key(text), record) for text, record in self.given.items())
+        return list({record.text: record for record in (*given, *own.values())}.values())
+
+    def given_for(self, text: str) -> Record | None:
+        """The example from elsewhere that has this text, or else one that differs from it only in its spaces."""
+        example = self.given.get(text) or self._given_by_key.get(text_key(text))
+        return example and respaced(example, text)
+
+    @cached_property
+    def _given_by_key(self) -> dict[str, Record]:
+        return {text_key(text): record for text, record in self.given.items()}
+
+
+@dataclass
+class Changes:
+    """How a run differs from the earlier run whose output it read."""
+
+    guessed: int = 0
+    changed: int = 0
+
+
+def learning_job(
+    source: Source,
+    examples: Sequence[Record] = (),
+    labels: Collection[str] = (),
+    field_columns: Sequence[str] | None = None,
+    types: Mapping[str, str] | None = None,
+    locale: str | None = None,
+) -> Job:
+    """The job of learning from `source` and `examples`. Other `labels` may be known, from seeds."""
+    source.keep()
+    given = {record.text: record for record in examples}
+    if not source.is_table:
+        return Job(source, marked=source.marked(), given=given)
+    known = dict.fromkeys([*(span.label for record in examples for span in record.spans), *labels])
+    filling = find_filling(source, field_columns, known, types)
+    job = Job(source, filling, given=given)
+    typed = typed_examples(filling, types, locale)
+    return replace(job, marked={row: _merged(record, job.given_for(record.text)) for row, record in typed.items()})
+
+
+def text_key(text: str) -> str:
+    """What two texts share if they differ only in the kind or the amount of their spaces."""
+    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def respaced(example: Record, text: str) -> Record:
+    """`example` on `text`, which has the same `text_key`."""
+    if text == example.text:
+        return example
+    old, new = ([found.start() for found in _VISIBLE.finditer(each)] for each in (example.text, text))
+    ranges = ((bisect_left(old, span.start), bisect_left(old, span.end), span.label) for span in example.spans)
+    spans = tuple(Span(new[first], new[stop - 1] + 1, label) for first, stop, label in ranges if first < stop)
+    return replace(example, text=text, spans=spans)
+
+
+def _merged(record: Record, other: Record | None) -> Record:
+    """`record`, with what `other`, an example of the same text, says of its unknown fields."""
+    if other is None:
+        return record
+    added = [span for span in other.spans if span.label in record.unknown]
+    added = [span for span in added if all(span.end <= own.start or own.end <= span.start for own in record.spans)]
+    unknown = tuple(label for label in record.unknown if other.partial or label in other.unknown)
+    return replace(record, spans=tuple(sorted([*record.spans, *added], key=lambda span: span.start)), unknown=unknown)
+
+
+def parsing_job(
+    source: Source, labels: Collection[str], types: Mapping[str, str], locale: str | None, in_place: bool
+) -> Job:
+    """The job of parsing `source`. Typed cells stay, and so do marked records where the output replaces them."""
+    if not source.is_table:
+        return Job(source, marked=source.marked() if in_place else {})
+    filling = find_filling(source, labels=labels, types=types, new_fields=False)
+    return Job(source, filling, typed_examples(filling, types, locale))
+
+
+def sample_texts(job: Job, seed: int, progress: Progress = quiet) -> list[str]:
+    """A uniform sample of the rows that are neither blank nor examples, in their order, in one pass.
+
+    Each row draws a random key, and the rows with the lowest keys are kept.
+    """
+    random = np.random.default_rng(seed % 2**64)
+    labelled = {text_key(record.text) for record in job.examples}
+    kept: list[tuple[float, int, str]] = []
+    bar = 1.0
+    for rows in job.source.chunks():
+        texts = as_column(rows.texts)
+        keys = random.random(len(texts))
+        for row in np.flatnonzero((keys < bar) & (texts.lengths <= limits.RECORD_CHARACTERS)).tolist():
+            if (text := texts[row] or "").strip() and text_key(text) not in labelled:
+                kept.append((keys[row].item(), rows.first + row, text))
+        kept.sort()
+        room = int(np.searchsorted(np.cumsum([len(text) for *_, text in kept[:SAMPLE_ROWS]]), SAMPLE_CHARACTERS))
+        if room < len(kept):
+            bar = kept[room][0]
+            del kept[room:]
+        progress("Reading", rows.done)
+    return [text for *_, text in sorted(kept, key=lambda entry: entry[1])]

@@ -1,0 +1,141 @@
+"""Parsing a source a chunk at a time, with a person's own examples as they labelled them."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldcut.arrays import offsets_of, owners
+from fieldcut.errors import FieldcutWarning
+from fieldcut.formats.output import Result
+from fieldcut.formats.source import Rows
+from fieldcut.jobs.job import Job
+from fieldcut.models.model import Model
+from fieldcut.models.parsed import Parsed
+from fieldcut.records import Cuts, Record, Values
+from fieldcut.text.column import as_column
+
+# The rows kept for review. More find more errors, and are less likely to be read.
+REVIEW_ROWS = 20
+# Refused rows that get a warning each, before the rest are only counted.
+NAMED_REFUSALS = 5
+
+
+@dataclass
+class Tally:
+    """Running totals for the summary and the review."""
+
+    rows: int = 0
+    own: int = 0
+    refused: int = 0
+    guessed: int = 0  # The rows that have text, and are neither examples nor refused.
+    expected_right: float = 0.0  # The sum of their confidences.
+    unread: Counter[str] = field(default_factory=Counter)
+    doubtful: dict[str, float] = field(default_factory=dict)  # The least confident texts, worst first.
+
+    def add(self, job: Job, result: Result) -> None:
+        """Count one chunk."""
+        parsed = result.parsed
+        for row, reason in list(result.refused.items())[: max(0, NAMED_REFUSALS - self.refused)]:
+            warnings.warn(f"{job.source.place(result.rows.first + row)}: {reason}", FieldcutWarning, stacklevel=2)
+        self.rows += len(parsed)
+        self.own += len(result.own)
+        self.refused += len(result.refused)
+        self.unread.update(parsed.unread())
+        if (confidence := parsed.cuts.record_confidence) is None:
+            return
+        guesses = np.setdiff1d(np.flatnonzero(as_column(parsed.texts).lengths), [*result.own, *result.refused], True)
+        self.guessed += len(guesses)
+        self.expected_right += float(confidence[guesses].sum(dtype=np.float64))
+        bar = max(self.doubtful.values()) if len(self.doubtful) == REVIEW_ROWS else np.inf
+        worse = guesses[confidence[guesses] < bar]
+        found: dict[str, float] = {}
+        for row in worse[np.argsort(confidence[worse], kind="stable")].tolist():
+            if len(found) == REVIEW_ROWS:
+                break
+            if (text := parsed.texts[row] or "").strip():
+                found[text] = confidence[row].item()
+        self.doubtful = dict(sorted((self.doubtful | found).items(), key=lambda pair: pair[1])[:REVIEW_ROWS])
+
+
+def parse_job(model: Model, job: Job, threads: int | None = None) -> Iterator[Result]:
+    """The result for each chunk. An empty source gives one empty result. Parsing overlaps with writing."""
+
+    def parse(rows: Rows) -> Result:
+        own = _own_rows(job, rows)
+        parsed = model.parse(rows.texts, threads=threads)
+        return Result(rows, _with_examples(model, parsed, own) if own else parsed, own)
+
+    chunks = job.source.chunks()
+    rows = next(chunks, None) or Rows(0, [], [[] for _ in job.source.header])
+    if threads == 1:
+        yield parse(rows)
+        yield from map(parse, chunks)
+        return
+    with ThreadPoolExecutor(1) as pool:
+        ahead = pool.submit(parse, rows)
+        for rows in chunks:
+            behind, ahead = ahead, pool.submit(parse, rows)
+            yield behind.result()
+        yield ahead.result()
+
+
+def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
+    own = {}
+    for row, text in enumerate(rows.texts[:] if job.marked or job.given else ()):
+        if rows.first + row in job.marked:
+            own[row] = job.marked[rows.first + row]
+        elif text and (example := job.given_for(text)):
+            own[row] = example
+    return own
+
+
+def completed(example: Record, guess: Record) -> Record:
+    """`example`, plus the guessed spans of its unknown fields that overlap none of its own."""
+    spans = [replace(span, confidence=1.0) for span in example.spans]
+    if not example.partial and not example.unknown:
+        return Record(example.text, tuple(spans), 1.0)
+    marked = np.zeros(len(example.text), np.bool_)
+    for span in spans:
+        marked[span.start : span.end] = True
+    allowed = (span for span in guess.spans if example.partial or span.label in example.unknown)
+    spans += [span for span in allowed if not marked[span.start : span.end].any()]
+    return Record(example.text, tuple(sorted(spans, key=lambda span: span.start)), guess.confidence)
+
+
+def _with_examples(model: Model, parsed: Parsed, own: Mapping[int, Record]) -> Parsed:
+    """`parsed`, with the rows `own` as they were labelled."""
+    cuts, fields = parsed.cuts, {label: k for k, label in enumerate(parsed.labels)}
+    assert cuts.span_confidence is not None and cuts.record_confidence is not None
+    records = {row: completed(example, parsed[row]) for row, example in own.items()}
+    added = [
+        (row, span.start, span.end, fields[span.label], span.confidence)
+        for row, record in records.items()
+        for span in record.spans
+        if span.label in fields
+    ]
+    old: tuple[NDArray[Any], ...] = (owners(cuts.offsets), cuts.starts, cuts.ends, cuts.fields, cuts.span_confidence)
+    kept = ~np.isin(old[0], list(own))
+    rows, *columns = (
+        np.concatenate([column[kept], np.array([span[at] for span in added], column.dtype)])
+        for at, column in enumerate(old)
+    )
+    starts, ends, labels, confidences = (column[np.argsort(rows, kind="stable")] for column in columns)
+    record_confidence = cuts.record_confidence.copy()
+    record_confidence[list(records)] = [record.confidence for record in records.values()]
+    offsets = offsets_of(np.bincount(rows, minlength=len(parsed)))
+    values = parsed.values
+    if model.schema is not None and values is not None:
+        read = [*compress(zip(values.amounts, values.currencies, strict=True), kept.tolist())]
+        read += [model.schema.value_of(records[row].text, parsed.labels[k], a, b) for row, a, b, k, _ in added]
+        read = [read[at] for at in np.argsort(rows, kind="stable").tolist()]
+        values = Values(values.types, [amount for amount, _ in read], [codes for _, codes in read])
+    return replace(parsed, cuts=Cuts(offsets, starts, ends, labels, confidences, record_confidence), values=values)

@@ -1,0 +1,196 @@
+"""An output table: every input column as it was, then the fields. What a person typed is never overwritten."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fieldcut.errors import FieldcutError
+from fieldcut.formats.header import cell_text, folded
+from fieldcut.formats.output import Layout, Output, Result, Table
+from fieldcut.formats.parquet.footers import earlier_runs
+from fieldcut.formats.registry import EDITED_TABLES
+from fieldcut.formats.source import Rows, Source
+from fieldcut.formats.stamps import (
+    EDITED,
+    GIVEN,
+    TICK,
+    base_name,
+    free_name,
+    is_confidence,
+    partial_stamp,
+    stamp_of,
+    stamp_title,
+    typed_values,
+    value_columns,
+    value_stamp,
+)
+from fieldcut.jobs.filling import Filling
+from fieldcut.jobs.job import Changes
+from fieldcut.jobs.locate import Filled
+from fieldcut.records import UNKNOWN, Record
+from fieldcut.text.column import as_column
+
+
+def laid_out(output: Output, filling: Filling, changes: Changes) -> Table:
+    """The results, of which there is at least one, as the columns of the output."""
+    source, first = output.source, next(output.results)
+    schema, labels = first.parsed.to_arrow().schema, first.parsed.labels
+    # A table that nobody corrects by hand needs stamps only to tell guesses from cells that were typed.
+    is_edited = output.suffix in EDITED_TABLES
+    stamped = is_edited or bool(filling.fields)
+    replaced = _replaced(source, labels, output.in_place and not stamped)
+    layout = _layout(source, filling, schema.names, labels, stamped, replaced)
+    results = chain([first], output.results)
+    return Table(layout, ((r.rows, _columns(r, layout, filling, changes, is_edited)) for r in results), labels, schema)
+
+
+def _replaced(source: Source, labels: Collection[str], is_only_copy: bool) -> dict[str, int]:
+    """The columns that a run without stamps cut from the same text, with some of the same `labels`, by name."""
+    if source.kind != "parquet":
+        return {}
+    schema, text = source.detail.schema, source.header[source.column]
+    for run in earlier_runs(schema):
+        if run.text == text and set(run.labels) & set(labels):
+            return {name: source.header.index(title) for name, title in run.titles.items()}
+    unlisted = [field for at, field in enumerate(schema) if at not in source.guessed]
+    has_confidence = any(is_confidence(field.name) and field.type == pa.float32() for field in unlisted)
+    if is_only_copy and has_confidence and set(labels) <= {field.name for field in unlisted}:
+        raise FieldcutError(
+            f"{source.name}: it has this model's columns already, and nothing says whether they were corrected. "
+            "Drop them, or write to another file."
+        )
+    return {}
+
+
+def _layout(
+    source: Source,
+    filling: Filling,
+    names: Sequence[str],
+    labels: Collection[str],
+    stamped: bool,
+    replaced: Mapping[str, int],
+) -> Layout:
+    header = list(source.header)
+    derived = {base_name(header[at]): at for at in filling.derived}
+    empty = {folded(header[at]): at for at in filling.empty if at not in filling.fields.values()}
+
+    def place(name: str, ours: Mapping[str, int]) -> int:
+        if name in ours or name in replaced:
+            return ours[name] if name in ours else replaced[name]
+        if name in labels and folded(name) in empty:
+            return empty.pop(folded(name))
+        header.append(free_name(name, header))
+        return len(header) - 1
+
+    places = {name: place(name, filling.fields if name in labels else derived) for name in names}
+    fields = {**filling.fields, **{label: places[label] for label in labels}}
+    dropped = set(replaced.values()) - set(places.values())
+    if not stamped:
+        return Layout(header, places, fields, dropped=dropped)
+    tick = filling.derived[-1] if filling.derived else place(free_name(TICK, header), {})
+    others = dict.fromkeys([*(at for name, at in places.items() if name not in labels), *filling.derived[:-1], tick])
+    stamp = place("", {}) if filling.stamp is None else filling.stamp
+    header[stamp] = stamp_title([header[at] for at in fields.values()], [header[at] for at in others])
+    filled = {*places.values(), *filling.derived, tick, stamp}
+    return Layout(header, places, fields, tick, stamp, value_columns(header, list(others)), dropped, filled)
+
+
+def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes, is_edited: bool) -> list[Any]:
+    """One chunk of the output."""
+    rows, table = result.rows, result.parsed.to_arrow()
+    blank = [None] * len(rows.texts)
+    given = map(rows.cells, range(len(rows.columns))) if is_edited else rows.columns
+    columns = [*given, *[blank] * (len(layout.header) - len(rows.columns))]
+    old = replace(rows, columns=list(columns))
+    for at in filling.derived:
+        columns[at] = blank
+    for name, at in layout.places.items():
+        columns[at] = table[name] if layout.stamp is None else _python_cells(table[name])
+    if layout.tick is None or layout.stamp is None:
+        return columns
+    for at in set(layout.fields.values()) - set(layout.places.values()):  # Fields that this model does not know.
+        columns[at] = list(map(cell_text, old.cells(at)))
+    before, after = [old.cells(at) for at in layout.fields.values()], [columns[at] for at in layout.fields.values()]
+    if filling.stamp is not None:
+        _compare(before, after, old.cells(filling.stamp), result.own, changes)
+    stamps: list[str | None] = list(map(stamp_of, zip(*after, strict=True)))
+    for row in np.flatnonzero(as_column(result.parsed.texts).lengths == 0).tolist():
+        stamps[row] = stamps[row] if any(cells[row] for cells in after) else None  # An empty row holds no guess.
+    ticks = [cell or None for cell in old.cells(layout.tick)]
+    for row, example in result.own.items():
+        typed = filling.typed.get(rows.first + row)
+        guessed = _guessed(layout.fields, example, result.parsed[row], typed)
+        for k, label in enumerate(layout.fields):
+            if k not in guessed and typed is not None and label in typed.cells:
+                after[k][row] = before[k][row]
+        stamps[row] = partial_stamp({k: after[k][row] for k in guessed}) if guessed else None
+        ticks[row] = None if guessed else ticks[row] or (EDITED if rows.first + row in filling.corrected else GIVEN)
+    if layout.values:
+        marks = _keep_typed_values(columns, old, layout, filling)
+        stamps = [" ".join(filter(None, pair)) or None for pair in zip(stamps, marks, strict=True)]
+    for row, reason in result.refused.items():
+        stamps[row] = f"{stamps[row]} error: {reason}"
+    columns[layout.tick], columns[layout.stamp] = ticks, stamps
+    return columns
+
+
+def _keep_typed_values(columns: list[Any], old: Rows, layout: Layout, filling: Filling) -> list[str]:
+    """Put back in `columns` each amount or currency that a person has changed. Returns each row's stamp of values."""
+    typed: dict[int, set[int]] = {}
+    for at in layout.values:
+        columns[at] = list(columns[at])
+    if filling.stamp is not None:
+        earlier = value_columns(layout.header, filling.derived)
+        for row, (stamp, *cells) in enumerate(zip(*map(old.cells, (filling.stamp, *earlier)), strict=True)):
+            for k in typed_values(cell_text(stamp), list(map(cell_text, cells))):
+                columns[earlier[k]][row] = cells[k]
+                typed.setdefault(row, set()).add(layout.values.index(earlier[k]))
+    table = zip(*(map(cell_text, columns[at]) for at in layout.values), strict=True)
+    return [value_stamp(cells, typed.get(row, ())) for row, cells in enumerate(table)]
+
+
+def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: Filled | None) -> list[int]:
+    """The indices of the fields that an example leaves open, and that the model has guessed."""
+    if typed is not None:
+        return [k for k, label in enumerate(labels) if cell_text(typed.cells.get(label)).strip() == UNKNOWN]
+    marked, starts = {span.label for span in example.spans}, {span.start for span in example.spans}
+    added = {span.label for span in completed.spans if span.start not in starts}
+    unsure = {*example.unknown, *(label for label in labels if example.partial and label not in marked)}
+    return [k for k, label in enumerate(labels) if label in unsure or label in added]
+
+
+def _python_cells(column: pa.ChunkedArray) -> list[Any]:
+    if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
+        column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
+    cells: list[Any] = column.to_pylist()
+    if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
+        return [None if cell is None else Decimal(format(cell, "f").rstrip("0")) for cell in cells]
+    return cells
+
+
+def _compare(
+    before: Sequence[Sequence[Any]],
+    after: Sequence[list[Any]],
+    stamps: Sequence[Any],
+    own: Collection[int],
+    changes: Changes,
+) -> None:
+    """Count the guesses that changed. A new guess of "1998." keeps an old cell of 1998, as a spreadsheet saves it."""
+    for row, stamp in enumerate(stamps):
+        if stamp and row not in own:
+            changed = False
+            for old, new in zip(before, after, strict=True):
+                was = cell_text(old[row])
+                if was.isdecimal() and (new[row] or "").rstrip(".") == was:
+                    new[row] = was
+                changed |= was != (new[row] or "")
+            changes.guessed += 1
+            changes.changed += changed

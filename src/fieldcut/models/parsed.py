@@ -1,0 +1,103 @@
+"""What a model gives for many texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING, overload
+
+import numpy as np
+
+from fieldcut import limits
+from fieldcut.records import Cuts, Record, Span, Values, too_long
+from fieldcut.text.display import SHOWN_ROWS
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+    import pyarrow as pa
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parsed(Sequence[Record]):
+    """One record for each input row, in order. It holds arrays, and makes a `Record` when asked for one."""
+
+    texts: Sequence[str | None]
+    labels: tuple[str, ...]
+    cuts: Cuts
+    values: Values | None = None  # Only a model with typed fields gives them.
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @overload
+    def __getitem__(self, row: int) -> Record: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[Record]: ...
+    def __getitem__(self, row: int | slice) -> Record | list[Record]:
+        if isinstance(row, slice):
+            return [self._record(index) for index in range(len(self))[row]]
+        return self._record(range(len(self))[row])
+
+    def __iter__(self) -> Iterator[Record]:
+        return map(self._record, range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Parsed: {len(self):,} records, {len(self.cuts.starts):,} spans of {', '.join(self.labels)}>"
+
+    def _repr_html_(self) -> str:
+        lines = [
+            f"<tr><th>{row}</th><td>{record.to_html(self.labels)}</td>"
+            f"<td>{'' if record.confidence is None else f'{record.confidence:.0%}'}</td></tr>"
+            for row, record in enumerate(self[:SHOWN_ROWS])
+        ]
+        more = f"<p>The first {SHOWN_ROWS} of {len(self):,} records</p>" if len(self) > SHOWN_ROWS else ""
+        return f"<table>{''.join(lines)}</table>{more}"
+
+    def unread(self) -> dict[str, int]:
+        """For each typed field that has any, the number of spans whose value could not be read."""
+        if self.values is None:
+            return {}
+        nulls = np.fromiter((amount is None for amount in self.values.amounts), np.bool_)
+        counts = zip(self.labels, np.bincount(self.cuts.fields[nulls]).tolist(), strict=False)
+        return {label: count for label, count in counts if count and label in self.values.types}
+
+    def to_arrow(self) -> pa.Table:
+        """A table with a column for each field, then the confidence. A repeated field's values are parted by " | "."""
+        from fieldcut.models.frames import to_arrow
+
+        return to_arrow(self.texts, self.labels, self.cuts, self.values)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """That table in pandas, with the index of the series that was parsed."""
+        from fieldcut.models.frames import to_pandas
+
+        return to_pandas(self.to_arrow(), getattr(self.texts, "row_labels", None))
+
+    def to_polars(self) -> pl.DataFrame:
+        """That table in Polars."""
+        import polars as pl
+
+        return pl.DataFrame(self.to_arrow())
+
+    def _record(self, row: int) -> Record:
+        text, cuts = self.texts[row] or "", self.cuts
+        own = slice(*cuts.offsets[row : row + 2].tolist())
+        starts, ends, fields = cuts.starts[own].tolist(), cuts.ends[own].tolist(), cuts.fields[own].tolist()
+        confidences = [None] * len(starts) if cuts.span_confidence is None else cuts.span_confidence[own].tolist()
+        spans = [
+            Span(start, end, self.labels[k], text[start:end], confidence)
+            for start, end, k, confidence in zip(starts, ends, fields, confidences, strict=True)
+        ]
+        if self.values is not None:
+            spans = list(map(_valued, spans, self.values.amounts[own], self.values.currencies[own]))
+        confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
+        if len(text) > limits.RECORD_CHARACTERS:
+            return Record(text, confidence=confidence, error=too_long(len(text)))
+        return Record(text, tuple(spans), confidence)
+
+
+def _valued(span: Span, amount: Decimal | None, currencies: tuple[str, ...]) -> Span:
+    currency, candidates = (currencies[0], ()) if len(currencies) == 1 else (None, currencies)
+    return Span(span.start, span.end, span.label, span.text, span.confidence, amount, currency, candidates)
