@@ -8,8 +8,6 @@ rows has a standard error of at most about 1/√n, whatever its value, so one ru
 The second term keeps small runs quiet, and the first keeps large runs from reporting differences that do not matter.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass

@@ -1,7 +1,5 @@
 """`inspect`: what each field of a model has learned, for a terminal, a notebook or a page of its own."""
 
-from __future__ import annotations
-
 import shutil
 from dataclasses import dataclass
 

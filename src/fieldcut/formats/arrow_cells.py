@@ -1,7 +1,5 @@
 """An Arrow column as Python values that JSON, CSV and workbooks can all hold."""
 
-from __future__ import annotations
-
 import base64
 import json
 import math

@@ -1,7 +1,5 @@
 """Finding a table's header, and the column that holds its text, from its first rows."""
 
-from __future__ import annotations
-
 import datetime
 import json
 import re

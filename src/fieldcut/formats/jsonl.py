@@ -1,7 +1,5 @@
 """JSON Lines, the native form: `{"text": ..., "spans": [{"start", "end", "label"}]}` on each line."""
 
-from __future__ import annotations
-
 import json
 import re
 import warnings

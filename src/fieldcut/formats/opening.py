@@ -1,7 +1,5 @@
 """Opening what a user names: a file, a pipe, or `-` for standard input or output."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import os

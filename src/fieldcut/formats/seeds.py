@@ -1,7 +1,5 @@
 """Seed words: lines of `field: word, word`, or a JSON object of lists."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """What every reader returns: rows of text, a chunk at a time, with each row's other columns or keys."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar

@@ -5,8 +5,6 @@ Each amount and currency has its own short checksum, since correcting one does n
 The stamp column's own name lists the columns that fieldcut fills: `fieldcut: item | price ;; confidence | checked`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`convert`: examples from any format to any other."""
 
-from __future__ import annotations
-
 import warnings
 from pathlib import Path
 

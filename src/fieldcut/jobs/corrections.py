@@ -1,7 +1,5 @@
 """Finding a person's corrections in an earlier output, so that a new output does not replace them."""
 
-from __future__ import annotations
-
 import json
 import re
 import warnings

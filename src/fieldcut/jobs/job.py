@@ -1,7 +1,5 @@
 """Reading a file for a run: the examples that it holds, and a uniform sample of its other rows."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence

@@ -1,7 +1,5 @@
 """From the filled-in rows of a table to examples: each cell's value is found in its row's text."""
 
-from __future__ import annotations
-
 import heapq
 import math
 import re

@@ -1,7 +1,5 @@
 """Parsing a source a chunk at a time, with a person's own examples as they labelled them."""
 
-from __future__ import annotations
-
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping

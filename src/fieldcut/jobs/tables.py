@@ -1,7 +1,5 @@
 """An output table: every input column as it was, then the fields. What a person typed is never overwritten."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal

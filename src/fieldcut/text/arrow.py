@@ -1,7 +1,5 @@
 """A column of pandas, Polars or Arrow, read in place from Arrow's UTF-8 buffer."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any

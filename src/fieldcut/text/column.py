@@ -1,7 +1,5 @@
 """A list, series or array of texts, as rows that can be read one at a time or in batches."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

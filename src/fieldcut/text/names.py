@@ -1,7 +1,5 @@
 """Names for columns that would otherwise clash."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterable, Sequence
 
 INPUT = " (input)"  # Marks an input column whose name is taken

@@ -3,8 +3,6 @@
 A format has up to three sections for numbers, parted by semicolons. Marks and month names are those of US English.
 """
 
-from __future__ import annotations
-
 import datetime as dt
 import operator
 import re

@@ -4,8 +4,6 @@ A library that loads and saves a whole workbook drops what it does not model: ch
 formulas. So the new cells are written into the sheet's XML as it streams past, and the other parts are copied.
 """
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Widening a sheet's Excel Table and its filter over new columns, so that a sort moves each text with its fields."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Excel workbooks. A workbook that is read and written keeps all but the cells that are filled in."""
 
-from __future__ import annotations
-
 import io
 import pickle
 import re

@@ -4,8 +4,6 @@ openpyxl's own reader is not used for cells, since it drops `x005F_` from text, 
 result as a blank.
 """
 
-from __future__ import annotations
-
 import datetime as dt
 import math
 import posixpath

@@ -1,7 +1,5 @@
 """Parquet. Its columns stay Arrow arrays from end to end, so they keep their types and no loop visits their rows."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress

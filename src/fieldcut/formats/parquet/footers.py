@@ -1,7 +1,5 @@
 """What programs note in a Parquet file's footer. pandas and Spark trust their notes above the file's own schema."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A table that is stored as a folder of Parquet parts, as Spark, Hive and Arrow write it."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from urllib.parse import unquote

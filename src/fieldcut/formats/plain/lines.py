@@ -1,7 +1,5 @@
 """Text files: a record a line, records that span lines, or a folder with a file for each."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from itertools import chain, islice
