@@ -207,7 +207,7 @@ def test_json_keys_become_columns_and_columns_become_keys(run, model, table):
 
 
 def test_the_sample_of_a_sorted_file_is_uniform(monkeypatch):
-    monkeypatch.setattr(jobs, "SAMPLE_ROWS", 1000)
+    monkeypatch.setattr("fieldcut.learning.checks.SAMPLE_ROWS", 1000)
     Path("sorted.txt").write_text("".join(f"{row // 10_000} {row}\n" for row in range(40_000)))
     sample = jobs.sample_texts(jobs.Job(open_source("sorted.txt", source.Reading())), seed=0)
     assert len(set(sample)) == 1000 and all(200 < n < 300 for n in Counter(text[0] for text in sample).values())

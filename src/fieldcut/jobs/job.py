@@ -2,23 +2,20 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from fieldcut import limits
 from fieldcut.formats.source import Source
 from fieldcut.jobs.examples import typed_examples
 from fieldcut.jobs.filling import Filling, find_filling
+from fieldcut.learning.checks import sample
 from fieldcut.learning.data import Progress, quiet
 from fieldcut.records import Record, Span
+from fieldcut.text.batch import Column
 from fieldcut.text.column import as_column
-
-# The most that a command keeps to learn from. More is slower to hold, and the learner would only sample it again.
-SAMPLE_ROWS = 20_000
-SAMPLE_CHARACTERS = 50_000_000
 
 _ZERO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
 _VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
@@ -115,24 +112,13 @@ def parsing_job(
 
 
 def sample_texts(job: Job, seed: int, progress: Progress = quiet) -> list[str]:
-    """A uniform sample of the rows that are neither blank nor examples, in their order, in one pass.
+    """A uniform sample of the rows that are neither blank nor examples, in their order."""
+    unwanted = {"", *(text_key(record.text) for record in job.examples)}
 
-    Each row draws a random key, and the rows with the lowest keys are kept.
-    """
-    random = np.random.default_rng(seed % 2**64)
-    labelled = {text_key(record.text) for record in job.examples}
-    kept: list[tuple[float, int, str]] = []
-    bar = 1.0
-    for rows in job.source.chunks():
-        texts = as_column(rows.texts)
-        keys = random.random(len(texts))
-        for row in np.flatnonzero((keys < bar) & (texts.lengths <= limits.RECORD_CHARACTERS)).tolist():
-            if (text := texts[row] or "").strip() and text_key(text) not in labelled:
-                kept.append((keys[row].item(), rows.first + row, text))
-        kept.sort()
-        room = int(np.searchsorted(np.cumsum([len(text) for *_, text in kept[:SAMPLE_ROWS]]), SAMPLE_CHARACTERS))
-        if room < len(kept):
-            bar = kept[room][0]
-            del kept[room:]
-        progress("Reading", rows.done)
-    return [text for *_, text in sorted(kept, key=lambda entry: entry[1])]
+    def chunks() -> Iterator[Column]:
+        for rows in job.source.chunks():
+            yield as_column(rows.texts)
+            progress("Reading", rows.done)
+
+    rng = np.random.default_rng(seed % 2**64)
+    return list(sample(chunks(), rng, lambda text: text_key(text) not in unwanted).values())

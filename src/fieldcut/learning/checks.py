@@ -2,9 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, islice
 from unicodedata import normalize
 
 import numpy as np
@@ -63,11 +63,29 @@ def column_of(texts: Iterable[str | None]) -> Column:
 
 
 def sample_rows(column: Column, rng: np.random.Generator) -> Offsets:
-    """A uniform sample of the rows that have text, in their own order; all of them if they are few."""
-    usable = np.flatnonzero((column.lengths > 0) & (column.lengths <= limits.RECORD_CHARACTERS))
-    drawn = rng.choice(usable, min(len(usable), SAMPLE_ROWS), replace=False)
-    rows = np.sort(drawn[np.cumsum(column.lengths[drawn]) <= SAMPLE_CHARACTERS])
-    return np.array([row for row in rows.tolist() if not str(column[row]).isspace()], np.int64)
+    """The indices of a `sample` of one column."""
+    return np.array(list(sample([column], rng)), np.int64)
+
+
+def sample(
+    chunks: Iterable[Column], rng: np.random.Generator, wanted: Callable[[str], object] = str.strip
+) -> dict[int, str]:
+    """A uniform sample of the `wanted` texts by row, in order; all of them if they are few.
+
+    Each row draws a random key, and the rows with the lowest keys are kept, so one pass is enough.
+    """
+    kept: list[tuple[float, int, str]] = []
+    first, bar = 0, 1.0
+    for column in chunks:
+        keys = rng.random(len(column))
+        rows = np.flatnonzero((keys < bar) & (column.lengths > 0) & (column.lengths <= limits.RECORD_CHARACTERS))
+        drawn = ((keys.item(row), first + row, str(column[row])) for row in map(int, rows[np.argsort(keys[rows])]))
+        kept = sorted([*kept, *islice((entry for entry in drawn if wanted(entry[2])), SAMPLE_ROWS)])
+        room = np.searchsorted(np.cumsum([len(text) for *_, text in kept[:SAMPLE_ROWS]]), SAMPLE_CHARACTERS)
+        if room < len(kept):
+            bar, kept = kept[room][0], kept[:room]
+        first += len(column)
+    return dict(sorted(entry[1:] for entry in kept))
 
 
 def warn_of_odd_labels(examples: Sequence[Record], seeds: Iterable[str]) -> None:
