@@ -85,11 +85,17 @@ def lexicon_text() -> str:
     thousands = _with_scale("kt") | {"t €": {"EUR"}, "k €": {"EUR"}}
     tables = {
         "symbols": [*_grouped(symbols, 0), *_grouped(thousands, 3), *_grouped(_with_scale("m"), 6)],
-        "names": [*_grouped(names, 0), *_grouped(minor, -2), ["KWD BHD JOD IQD", -3, ["fils"]]],
+        "names": [
+            *_grouped(names, 0),
+            *_grouped(minor, -2),
+            ["KWD BHD JOD IQD", -3, ["fils"]],
+            *spellings()["scaled_names"],
+        ],
         "weak": sorted(weak | {form for form in symbols if re.fullmatch(r"[a-z]( \.)?", form)}),
         "scales": _scales(),
         "decimals": {code: mark for code in countries() if (mark := _decimal_mark(code))},
         "thousandths": [code for code in countries() if get_currency_precision(code) == 3],
+        "no_decimals": [code for code in countries() if get_currency_precision(code) == 0],
     }
     return json.dumps(tables, ensure_ascii=False).replace("], [", "],\n[") + "\n"
 
@@ -113,6 +119,10 @@ def _names() -> Codes:
 def _symbols(dollars: set[str]) -> Codes:
     symbols: Codes = defaultdict(set, {"$": set(dollars)})
     coded = {(code, form) for code in dollars for form in (f"{code}$", f"${code}")}
+    everyday = spellings()["weak"].split()
+    for sign, others in spellings()["shared_symbols"].items():  # "BRL $", "SEK kr"
+        users = {code for code, symbol in written_symbols() if sign in symbol} | set(others.split())
+        coded |= {(code, f"{code} {sign}") for code in users & countries().keys() if code not in everyday}
     for code, symbol in written_symbols() | coded:
         symbols[form := form_of(symbol)].add(code)
         if not form.isascii():
@@ -132,7 +142,7 @@ def _with_scale(letters: str) -> Codes:
 def _scales() -> list[tuple[str, int | None, str]]:
     meanings = defaultdict(set)
     for language in spellings()["scale_languages"].split():
-        for form, power, decimal in scales_of(Locale.parse(language), "long"):
+        for form, power, decimal, _ in scales_of(Locale.parse(language), "long"):
             for spelling in _forms(form):
                 if len(spelling) > 3 or not spelling.isascii():
                     meanings[spelling].add((power, decimal))

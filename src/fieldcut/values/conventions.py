@@ -21,6 +21,7 @@ class Conventions:
     scales: Trie
     language: str = ""
     decimal: str = ""
+    money_decimal: str = ""  # A second decimal mark for money, as "." is in French Switzerland
     groups_by_spaces: bool = False
     group_size: int = 3
     closes_with_minus: bool = False
@@ -46,6 +47,7 @@ def conventions_of(name: str | None) -> Conventions:
         scales=trie_of([*(Scale(*row) for row in listed()["scales"]), *scales_of(locale, "short", "long")]),
         language=locale.language,
         decimal=get_decimal_symbol(locale),
+        money_decimal=locale.number_symbols["latn"].get("currencyDecimal", ""),
         groups_by_spaces=get_group_symbol(locale).isspace(),
         group_size=locale.currency_formats["standard"].grouping[0],
         closes_with_minus=locale.currency_formats["standard"].pattern.endswith("-"),

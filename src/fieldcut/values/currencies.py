@@ -59,10 +59,12 @@ def _is_meant(site: Site, unit: Unit, start: int, end: int, gap: str) -> bool:
     inside = start < site.end and site.start < end
     if "\n" in written and "$" in written:  # "Studio B", then "$750"
         return False
-    if " " in written and ("$" in written or "£" in written):  # "send us $5", "A $5 bill"
-        letters = written.strip("$£ ")
+    if " " in written and not set(written).isdisjoint("$£¥"):  # "send us $5", "A $5 bill"
+        letters = written.strip("$£¥ ")
         begins = start + written.index(letters)
-        return (site.start <= begins < site.end and written != "a $") or (len(letters) > 1 and letters.isupper())
+        code = lexicon().after.get(letters.lower(), {}).get("") if len(letters) == 3 else None
+        is_code = (len(letters) > 1 and letters.isupper()) or bool(code and not code.weak)
+        return is_code or (site.start <= begins < site.end and written != "a $")
     if not unit.weak or unit.form in site.conventions.symbols:
         return True
     touches = set(gap).isdisjoint(" \n\t-")  # A non-breaking space binds a symbol to its number.

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 
 LEXICON_FILE = Path(__file__).with_name("lexicon.json")
 
-INVISIBLE = "\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069"  # Direction marks, as the inside of a regex class
+ZERO_WIDTH = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+INVISIBLE = ZERO_WIDTH + "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # With direction marks, for a regex class
 GAP = rf"[\s{INVISIBLE}]{{0,8}}"
-_UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af"  # Scripts in which a word may end at any letter
-_LETTER = rf"[^\W\d_¼-¾⅐-⅞{_UNSPACED}]"
+UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af"  # Scripts in which a word may end at any letter
+_LETTER = rf"[^\W\d_¼-¾⅐-⅞{UNSPACED}]"
 # A piece is a word or one other character. A hyphen that joins words counts as a space.
 _PIECE = re.compile(rf"(?:-(?={_LETTER})|{GAP})({_LETTER}+|[^\s\d{INVISIBLE}])")
 
@@ -38,6 +39,7 @@ class Scale(NamedTuple):
     form: str
     power: int | None  # of ten, or None where languages disagree
     decimal: str  # The decimal mark of the word's language, or "" if it has several
+    doubtful: bool = False  # Here the word could mean something else.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Lexicon:
     scales: Trie
     decimals: Mapping[str, str]  # For each currency whose countries agree on one, their decimal mark
     thousandths: frozenset[str]  # Currencies that are written with three decimals
+    no_decimals: frozenset[str]
 
 
 def form_of(spelling: str) -> str:
@@ -107,4 +110,5 @@ def lexicon() -> Lexicon:
         scales=trie_of(Scale(*row) for row in data["scales"]),
         decimals=data["decimals"],
         thousandths=frozenset(data["thousandths"]),
+        no_decimals=frozenset(data["no_decimals"]),
     )

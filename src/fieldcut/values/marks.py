@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from fieldcut import limits
+from fieldcut.values.language import language_near
 from fieldcut.values.lexicon import lexicon
 from fieldcut.values.numerals import EXACT, decimal_mark_near, decimal_marks, scaled, value_of
 from fieldcut.values.quantities import Quantity
@@ -13,7 +14,7 @@ _PER_VOLUME = re.compile(r" ?\S{0,5} ?(?:/ ?|per |pro |a |le |el )(?:l|lit[er]{2
 
 
 def total_of(
-    site: Site, quantity: Quantity, currencies: tuple[str, ...], money: bool
+    site: Site, quantity: Quantity, currencies: tuple[str, ...], money: bool, is_led: bool = False
 ) -> tuple[Decimal | None, str, bool]:
     """The quantity's value or None, the decimal mark that it was read with, and whether another reading remains."""
     total, mark, doubtful = None, "", False
@@ -24,7 +25,7 @@ def total_of(
                 return None, "", False
             mark = marks[-1]
             if len(marks) > 1:
-                is_decimal, doubtful = _is_decimal(site, quantity, figure, mark, currencies, money)
+                is_decimal, doubtful = _is_decimal(site, quantity, figure, mark, currencies, money, is_led)
                 mark = mark if is_decimal else ""
             figure = value_of(figure, mark)
         value = scaled(figure, power)
@@ -33,7 +34,7 @@ def total_of(
 
 
 def _is_decimal(
-    site: Site, quantity: Quantity, numeral: str, mark: str, currencies: tuple[str, ...], money: bool
+    site: Site, quantity: Quantity, numeral: str, mark: str, currencies: tuple[str, ...], money: bool, is_led: bool
 ) -> tuple[bool, bool]:
     """Whether the one mark of a numeral such as "1,250" is its decimal mark, and whether that is in doubt.
 
@@ -41,7 +42,7 @@ def _is_decimal(
     """
     mark = {"．": ".", "，": ","}.get(mark, mark)
     if site.conventions.decimal:
-        return mark == site.conventions.decimal, False
+        return mark == site.conventions.decimal or (money and mark == site.conventions.money_decimal), False
     if numeral[1] in ".," and _PER_VOLUME.match(site.text, quantity.end):
         return True, False
     known = lexicon()
@@ -50,12 +51,18 @@ def _is_decimal(
         return False, False
     has_thousandths = bool(currencies) and currencies[0] in known.thousandths
     if money and numeral.endswith("000") and not has_thousandths and not quantity.scale:  # Nobody pads a price so.
-        return False, False
+        return False, currencies == ("GBP",) and is_led
     if shown := decimal_mark_near(site.text, quantity.start):
         return mark == shown, False
     if quantity.scale:
         return mark == (quantity.scale.decimal or "."), home != (quantity.scale.decimal or ".")
     if has_thousandths:
         return True, home != mark
-    # Prices rarely have three decimals, and those that do, as of fuel or shares, are not padded with a zero.
-    return mark == "." and (not money or (home == "." and not numeral.endswith("0"))), True
+    if mark != "." or not money:
+        return mark == ".", True
+    if home != "." or currencies[0] in known.no_decimals:
+        return False, True
+    # Prices with three decimals, as of shares, seldom end in a zero. But countries that group with a point rarely write
+    # in English, or put a foreign symbol first unless it is the dollar's.
+    is_at_home = is_led and (currencies[0] != "USD" or language_near(site.text, quantity.start) == "en")
+    return is_at_home or not numeral.endswith("0"), True

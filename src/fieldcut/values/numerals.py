@@ -5,7 +5,7 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 from fieldcut import limits
-from fieldcut.values.lexicon import lexicon, matches
+from fieldcut.values.lexicon import ZERO_WIDTH, lexicon, matches
 from fieldcut.values.site import Site
 
 EXACT = Context(prec=4 * limits.VALUE_DIGITS)  # Arithmetic must not depend on the caller's decimal context.
@@ -13,18 +13,37 @@ SMALLEST = Decimal(f"1e-{limits.VALUE_DECIMALS}")
 
 _EITHER = ".,．，"  # Marks that part decimals in some locales and groups in others
 _DECIMAL_ONLY = "٫·"
-_FIXED_SPACES = "\u00a0\u2009\u202f"
+_FIXED_SPACES = "\u00a0\u2007\u2008\u2009\u200a\u202f"
 _GROUP_ONLY = "'’`´٬،⹁"
 _MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES
 
 _MARK = re.compile(r"(\D+)")
 _ONE_DECIMAL_MARK = re.compile(r"\d+(?:([.,])\d\d?|( )\d\d)")
-_TIGHT = re.compile(rf"[.,]?\d+(?:[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]\d+|[{_FIXED_SPACES}]\d\d+)*")
-_SPACE_AND_DIGIT = re.compile(r"[.,]? [.,]? ?\d")
+_UNSEEN = f"[{ZERO_WIDTH}]{{0,3}}"
+_TIGHT = re.compile(
+    rf"[.,]?\d+(?:{_UNSEEN}[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]?{_UNSEEN}\d+|[{_FIXED_SPACES}]\d\d+)*"
+)
+_SPACE_AND_DIGIT = re.compile(r"[.,]?\s{1,50}[.,]?\s{0,50}\d")
+_LINE_BREAK = r"[ \t]{0,8}[\r\n]\s{0,40}"
+# Cents that a shop's markup has put on a line of their own. Unless the mark goes with them, they must end the price.
+_WRAPPED_CENTS = re.compile(
+    rf"{_LINE_BREAK}[.,](?:{_LINE_BREAK})?\d\d(?![.,/:]?\d)|[.,]?{_LINE_BREAK}\d\d(?= ?[^\w\s]?\s*\Z|\s?[€₽])"
+)
+_WHITESPACE = re.compile(r"\s+")
+_WITHOUT_ZERO_WIDTH = dict.fromkeys(map(ord, ZERO_WIDTH))
+_UNMARKED_CENTS = re.compile(rf"\d(?:{_LINE_BREAK}|[{ZERO_WIDTH}])\d\d\Z")
+_TWO_GROUPS = re.compile(r"\d{1,3} [1-9]\d\d(?!\d| \d)")
+_WORD_AFTER = re.compile(r" [^\W\d]")
+# A word that a number may belong to, as in "iPhone 15" and "taille 42". Short words and words for a price take none.
+_NAME_BEFORE = re.compile(
+    r"\b(?!(?i:pri[cxjs]|pre[iczç]|[ck]o[sûu]t|cen[ay]|цена|hinta|tota|summ|montant|loyer|miete|hyra|pour|only|nur"
+    r"|environ|seulement|soit|från))(?:\w{4,}|\w*[A-Z]\w+) \Z"
+)
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
 _SPLIT_DECIMALS = re.compile(r"(?:[.,] | [.,] ?)\d\d(?![.,/:]?\d)|, 000(?!\d)|, \d{3}(?:\.\d\d)?\Z")
 _RAISED_CENTS = re.compile(r"\d+ \d\d(?= ?[^\w\s]?\Z)")  # What is left of 19⁹⁹ once a shop's markup is gone
-_AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}])|(?<=\d )")
+_AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}{ZERO_WIDTH}])|(?<=\d )")
+_DIGITS_BEFORE = re.compile(rf"(?:{_UNSEEN}(?:[{_MARKS}]{_UNSEEN})?\d)+")  # Matches reversed text
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
 _PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
@@ -32,10 +51,12 @@ _LONE_COMMA = re.compile(r"(?<=[^\d\s][ (]),\d\d(?![.,]?\d)")  # "nur ,45 €", 
 _AFTER_A_SYMBOL = re.compile(r"(?<=[$€£¥₹])|(?<=[$€£¥₹] )")
 _NEARBY = 300  # Characters searched each way for a numeral that shows the marks: more would slow long records.
 
+CENTS = re.compile(r"[.,]\d\d(?!\d)")
 # A word that claims the number before it
 MEASURE = re.compile(
     r" ?(?:[mcdk][lgm]|g|oz|lbs?|ft|cc|[kmgt]b|kwh?|mah|sq|sqft|pcs|pk|am)\b|[ -](?:pack|people|times|items|units"
-    r"|(?:piece|min|minute|hour|day|week|month|year|mile|met(?:re|er)|lit(?:re|er)|gram)s)\b",
+    r"|(?:min|minute|hour|day|week|month|year)s|(?:piece|mile|met(?:re|er)|lit(?:re|er|ro)|ltr|gram|kilo|gallon|quart"
+    r"|pint|ounce|watt|volt|amp|seater)s?|inch(?:es)?|stück|zoll)\b",
     re.IGNORECASE,
 )
 
@@ -46,10 +67,8 @@ def numeral_around(site: Site, digit: int) -> tuple[int, int]:
     if not _AFTER_DIGIT_OR_MARK.match(text, digit):
         return digit, numeral_end(site, digit)
     floor = max(site.floor, digit - 4 * limits.VALUE_DIGITS)
-    while start > floor and (
-        text[start - 1].isdecimal() or (text[start - 1] in _MARKS and start - 1 > floor and text[start - 2].isdecimal())
-    ):
-        start -= 1
+    earlier = _DIGITS_BEFORE.match(text[floor:digit][::-1])
+    start -= earlier.end() if earlier else 0
     before = text[max(floor, start - 2) : start]
     if before in (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,") or _LONE_COMMA.match(
         text, max(floor, start - 1)
@@ -70,13 +89,30 @@ def numeral_end(site: Site, start: int) -> int:
     end = tight.end() if tight else start
     if not _SPACE_AND_DIGIT.match(text, end):
         return end
-    if (spaced := _SPACED.match(text, start)) and not _ends_in_a_count(text, spaced):
+    if (spaced := _SPACED.match(text, start)) and not _is_two_numbers(text, spaced):
         inside = site.start <= start and end + 1 < site.end
         unmistakable = text[end + 1] == "0" or spaced[0].count(" ") > 1 or "," in spaced[0]
         if inside or unmistakable or site.conventions.groups_by_spaces or _is_priced_as_a_whole(text, *spaced.span()):
             end = spaced.end()
+    if not _ONE_DECIMAL_MARK.fullmatch(text, start, end) and (cents := _WRAPPED_CENTS.match(text, end)):
+        return cents.end()
     split = _SPLIT_DECIMALS.match(text, end) or (_RAISED_CENTS.match(text, start) if site.start == 0 else None)
     return split.end() if split and split.end() <= site.end else end
+
+
+def cleaned(numeral: str) -> str:
+    """A numeral without invisible characters, and with a space for each line break."""
+    return numeral if numeral.isprintable() else _WHITESPACE.sub(" ", numeral.translate(_WITHOUT_ZERO_WIDTH))
+
+
+def may_be_two_numbers(site: Site, start: int, end: int, is_led: bool) -> bool:
+    """Whether a gap in a numeral could part two numbers, as in "iPhone 15 999 €" and "$12 500 reward"."""
+    text = site.text
+    if not _TWO_GROUPS.match(text, start, end):
+        return bool(_UNMARKED_CENTS.search(text, start, end))
+    if is_led:
+        return not site.conventions.groups_by_spaces and bool(_WORD_AFTER.match(text, end))
+    return bool(_NAME_BEFORE.search(text, max(0, start - 30), start))
 
 
 def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
@@ -125,10 +161,14 @@ def bounded(value: Decimal) -> Decimal | None:
     return value if fits else None
 
 
-def _ends_in_a_count(text: str, spaced: re.Match[str]) -> bool:
-    """Whether the last group of a price belongs to the word after it, as in "$100 200 ml"."""
-    is_one_group = spaced[0].count(" ") == 1 and " 0" not in spaced[0]
-    return bool(is_one_group and _AFTER_A_SYMBOL.match(text, spaced.start()) and MEASURE.match(text, spaced.end()))
+def _is_two_numbers(text: str, spaced: re.Match[str]) -> bool:
+    """Whether one of two groups plainly belongs to a word, as in "$100 200 ml" and "S23 799 €"."""
+    start, end = spaced.span()
+    if spaced[0].count(" ") > 1 or " 0" in spaced[0]:
+        return False
+    if text[start - 1 : start].isupper():
+        return text.startswith(("€", " €"), end)
+    return bool(_AFTER_A_SYMBOL.match(text, start) and MEASURE.match(text, end))
 
 
 def _is_priced_as_a_whole(text: str, start: int, end: int) -> bool:

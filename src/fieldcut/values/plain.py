@@ -13,24 +13,25 @@ from fieldcut.values.lexicon import Unit, lexicon, matches
 from fieldcut.values.marks import total_of
 from fieldcut.values.numerals import scaled
 from fieldcut.values.quantities import Quantity
+from fieldcut.values.scales import UNKNOWN_SCALE
 from fieldcut.values.site import Site
 from fieldcut.values.words import may_open_a_number
 
 _PLAIN = re.compile(
-    r"(?:(?:(?<=[a-z,;:] )(?<!minus )(?<!negative )|(?<=[a-z\d] \())"  # No sign or prefix comes before
+    r"(?:(?<=[a-z,;:] )(?<!minus )(?<!negative )(?<!moins )(?<!menos )(?<!Dr )"  # No sign or prefix comes before
     r"([A-Z]{0,3}[$£¥\u20a0-\u20bf]|[A-Z][A-Za-z]{0,2}) ?)?"  # a symbol or code.
     r"((?:0|[1-9][0-9]{0,8})(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})"
     r"([ -]?(?:[mb]illion|trillion|crore|lakh)|m|bn?|k)?"
     r"( [A-Za-z][A-Za-z ]+)?"  # A name
 )
 _NEXT_WORD = re.compile(
-    r"\)?[,.]?(?:\Z| (?:(?:to|and|or|of|with|per) )?(?:an? )?(?:[(“]|[$£]\d|([A-Za-z]+)(?![\w'’])))"
+    r"[,.]?(?:\Z| (?:(?:to|and|or|of|with|per) )?(?:an? )?(?:“|\((?!D)|[$£]\d|([A-Za-z]+)(?![\w'’])))"
 )
 _REACH = 24  # Characters that hold the word before
 # The words that the reader's patterns name, beside number words and the lexicon's
 _GRAMMAR = frozenset(
     """and or to with per percent minus negative und oder bis et ou y o con hasta de d pro le el liter litre litro gal
-    gallon""".split()  # noqa: SIM905
+    gallon moins menos dr db debit s""".split()  # noqa: SIM905
 )
 
 
@@ -41,17 +42,24 @@ def plain_amount(site: Site) -> Amount | None:
         return None
     symbol, numeral, scale_word, name = plain.groups()
     after = _NEXT_WORD.match(text, end)
-    if not after or bool(symbol) == bool(name) or (after[1] and not _is_inert(after[1].lower(), site)):
+    if (
+        not after
+        or UNKNOWN_SCALE.match(text, end)
+        or bool(symbol) == bool(name)
+        or (after[1] and not _is_inert(after[1].lower(), site))
+    ):
+        return None
+    if symbol and text[start - 4 : start - 1].lower() in lexicon().after:  # "brl $120"
         return None
     unit = _symbol(symbol) if symbol else _name(site, plain.start(4))
-    if not unit or unit.power:
+    if not unit or unit.power or unit.weak:
         return None
     currencies = codes_of(unit, site.conventions)
     scale = site.conventions.scales[scale_word.lstrip(" -")][""] if scale_word else None
     power = scale.power if scale else 0
     if "," in numeral:
         quantity = Quantity(plain.start(2), max(plain.end(2), plain.end(3)), [(numeral, power)], scale)
-        value, mark, doubtful = total_of(site, quantity, currencies, money=True)
+        value, mark, doubtful = total_of(site, quantity, currencies, money=True, is_led=bool(symbol))
     else:
         value, mark, doubtful = scaled(Decimal(numeral), power), ".", False
     return Amount(start, end, value, currencies, doubtful, power, (*plain.span(2), mark))

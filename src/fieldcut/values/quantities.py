@@ -1,23 +1,39 @@
 """A number with its scale words: "4.6 million", "two lakh fifty thousand", "1億2000万"."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
 from fieldcut.values.lexicon import Scale
-from fieldcut.values.numerals import EXACT, numeral_around, numeral_end
+from fieldcut.values.numerals import (
+    EXACT,
+    MEASURE,
+    cleaned,
+    decimal_marks,
+    numeral_around,
+    numeral_end,
+    scaled,
+    value_of,
+)
 from fieldcut.values.scales import is_abbreviation, scale_at
 from fieldcut.values.site import Site
-from fieldcut.values.words import HALF, WORD, and_a_half, fraction, spelled
+from fieldcut.values.words import HALF, WORD, added_fraction, and_a_half, fraction, spelled
 
 _MOST_TERMS = 6  # Trillions down to units take five.
 _REACH = 80  # Characters before a span in which a number in words may begin
-_OPENING = re.compile(r"\D{0,3}(\d)")  # Too little room for a number in words before the digit, as in most spans
+_OPENING = re.compile(r"[^\d¼-¾⅐-⅞]{0,3}(\d)")  # No room for a number in words before the digit
 _MAY_START = re.compile(r"\d|[¼-¾⅐-⅞]|(?<![^\W\d_])[^\W\d_]")
 _NEXT_TERM = re.compile(r"(?P<joiner>,? (?:and|und|et|y) )|,? |-|", re.IGNORECASE)
-# What leaves a numeral open: "1e5" may be a power or a part number, "12,5XX" is masked, and "1O0" is mistyped.
-_SPOILER = re.compile(r"[eE][-+]?\d+|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
+_MANTISSA = re.compile(r"\d+(?:[.,]\d+)?")
+_EXPONENT = re.compile(
+    r"(?:[eE]|(?: ?[x×*·⋅] ?10(?:\^|\*\*|(?=[⁻⁰¹²³⁴-⁹]))))([-+−⁻]?[\d⁰¹²³⁴-⁹]{1,3})(?![\d⁰¹²³⁴-⁹]|[.,]\d)"
+)
+_RAISED_CENTS = re.compile(r"[.,]?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
+# What makes a numeral unreadable: "12e50" may be a part number, "12,5XX" is masked, and "1O0" is mistyped.
+_SPOILER = re.compile(r"(?:[eE^]|\*\*)[-+]?\d+|(?<=10)[⁰¹²³⁴-⁹]|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
+_COMMON_FRACTION = re.compile(r"[ -](?:1/2|[13]/4|[1357]/8)(?! (?:off|price)\b)")
 _SHARE = re.compile(r"(?<![\d/.,])(?:(\d{1,3})[ -])?(\d/\d)(?: of an?)?(?=[ -](?:[mb]|tr)illion\b)")
 _KOREAN_TERM = re.compile(r" [\d,]+ ?[백천만억원]")  # Korean puts a space after each myriad.
 _ONE_OF = re.compile(r"(?:thousand|[mb]illion|trillion|tausend|mille|mil|mill[oó]n|lakh|crore|dozen)\b", re.IGNORECASE)
@@ -44,6 +60,7 @@ class Quantity:
     terms: list[tuple[str | Decimal, int]]
     scale: Scale | None = None  # The last scale word
     readable: bool = True
+    doubtful: bool = False
 
 
 def first_figure(site: Site, at: int) -> Figure | None:
@@ -69,7 +86,7 @@ def figure_around(site: Site, digit: int) -> Figure:
     if "/" in site.text[max(0, digit - 1) : digit + 6] and (share := _share_around(site, digit)):
         return share
     start, end = numeral_around(site, digit)
-    return Figure(start, end, site.text[start:end])
+    return Figure(start, end, cleaned(site.text[start:end]))
 
 
 def figure_at(site: Site, at: int) -> Figure | None:
@@ -77,7 +94,7 @@ def figure_at(site: Site, at: int) -> Figure | None:
     first = site.text[at : at + 1]
     if first.isdecimal():
         end = numeral_end(site, at)
-        return Figure(at, end, site.text[at:end])
+        return Figure(at, end, cleaned(site.text[at:end]))
     words = spelled(site, at) if first.isalpha() else None
     return words and Figure(at, words[1], words[0])
 
@@ -88,10 +105,12 @@ def quantity_from(site: Site, figure: Figure, led_by: tuple[str, ...] = ()) -> Q
     quantity = Quantity(start, end, [(value, 0)])
     if not isinstance(value, str):
         quantity.readable = not _is_vague(site, figure)
+    elif exact := _with_exponent(text, value, end) or _with_raised_cents(text, value, end):
+        quantity.terms, quantity.end = [(exact[0], 0)], exact[1]
     elif spoiler := _SPOILER.match(text, end):
         quantity.end, quantity.readable = spoiler.end(), False
-    elif value.isdecimal() and (part := _fraction_after(site, end)):
-        quantity.terms, quantity.end = [(EXACT.add(Decimal(value), part[0]), 0)], part[1]
+    if quantity.end == end > start and (not isinstance(value, str) or value.isdecimal()):
+        _take_fraction(site, quantity)
     while _take_scales(site, quantity, led_by) and len(quantity.terms) < _MOST_TERMS:
         if half := and_a_half(text, quantity.end):
             quantity.terms.append((HALF, quantity.terms[-1][1]))
@@ -102,13 +121,13 @@ def quantity_from(site: Site, figure: Figure, led_by: tuple[str, ...] = ()) -> Q
     return quantity
 
 
-def take_late_scale(site: Site, quantity: Quantity, at: int) -> int:
-    """Apply a scale word at `at`, past the currency, as in "125 USD million". Return where the amount then ends."""
-    found = None if quantity.scale else scale_at(site, at)
+def take_late_scale(site: Site, quantity: Quantity, at: int, led_by: tuple[str, ...] = ()) -> int:
+    """Apply a scale word at `at`, past a currency or bracket, as in "125 USD million". Return the new end."""
+    found = None if quantity.scale else scale_at(site, at, led_by)
     if not found or found[0].form == "grand" or (is_abbreviation(found[0]) and site.text[at].isspace()):
         return at
     quantity.end = at
-    _take_scales(site, quantity, ())
+    _take_scales(site, quantity, led_by)
     return quantity.end
 
 
@@ -144,12 +163,37 @@ def _is_vague(site: Site, figure: Figure) -> bool:
     return bool(counted) or word[1].lower() in _VAGUE
 
 
-def _fraction_after(site: Site, at: int) -> tuple[Decimal, int] | None:
-    """The fraction of a mixed number. Past the span, "1/2" is more often a date."""
-    if half := and_a_half(site.text, at):
-        return HALF, half
-    part = fraction(site.text, at)
-    return part if part and part[0] < 1 and (part[1] <= site.end or not site.text[part[1] - 1].isdecimal()) else None
+def _with_exponent(text: str, numeral: str, at: int) -> tuple[Decimal, int] | None:
+    """The value and end of "2.5E-03" or "4 × 10^6", given the numeral that ends at `at`."""
+    exponent = _EXPONENT.match(text, at)
+    if not exponent or not _MANTISSA.fullmatch(numeral):
+        return None
+    if numeral.isdecimal() and exponent[0][1:].isdecimal() and len(exponent[1]) > 1:  # "12e50"
+        return None
+    power = int(unicodedata.normalize("NFKC", exponent[1]).replace("−", "-"))
+    return scaled(Decimal(numeral.replace(",", ".")), power), exponent.end()
+
+
+def _with_raised_cents(text: str, numeral: str, at: int) -> tuple[Decimal, int] | None:
+    """The value and end of "19⁹⁹", given the numeral that ends at `at`."""
+    cents = _RAISED_CENTS.match(text, at)
+    if not cents or "" not in decimal_marks(numeral):
+        return None
+    return Decimal(f"{value_of(numeral, '')}.{unicodedata.normalize('NFKC', cents[1])}"), cents.end()
+
+
+def _take_fraction(site: Site, quantity: Quantity) -> None:
+    """Add the fraction of a mixed number. Past the span, "1/2" may also be a date."""
+    text, whole = site.text, quantity.terms[0][0]
+    part = added_fraction(site, quantity.end)
+    if not part:
+        return
+    if part[1] > site.end and text[part[1] - 1].isdecimal() and not text[quantity.end + 1].isalpha():
+        is_small = quantity.end - quantity.start <= 2
+        if not is_small or not _COMMON_FRACTION.match(text, quantity.end) or MEASURE.match(text, part[1]):
+            return
+        quantity.doubtful = True
+    quantity.terms, quantity.end = [(EXACT.add(Decimal(whole), part[0]), 0)], part[1]
 
 
 def _take_scales(site: Site, quantity: Quantity, led_by: tuple[str, ...]) -> bool:
@@ -157,6 +201,7 @@ def _take_scales(site: Site, quantity: Quantity, led_by: tuple[str, ...]) -> boo
     last = 0
     while found := scale_at(site, quantity.end, led_by):
         scale, end = found
+        quantity.doubtful |= scale.doubtful
         if scale.power is None:
             quantity.readable, quantity.end = False, end
             return False

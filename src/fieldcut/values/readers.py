@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import pairwise
 
-from fieldcut.values.amounts import Amount, sign_before
+from fieldcut.values.amounts import Amount
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.marks import total_of
 from fieldcut.values.numerals import EXACT, bounded
 from fieldcut.values.quantities import Figure, Quantity, first_figure, quantity_from
 from fieldcut.values.scales import is_abbreviation
+from fieldcut.values.signs import sign_before
 from fieldcut.values.site import Site
 from fieldcut.values.spans import amounts_in, share_across_range
 from fieldcut.values.words import fraction, ratio
@@ -44,13 +45,13 @@ def read_number(site: Site) -> Amount | None:
     start, end = quantity.start, quantity.end
     if dozen := _DOZEN.match(site.text, end):
         value, end = ratio(*EXACT.multiply(value, 12).as_integer_ratio()), dozen.end()
-    if value and (sign := sign_before(site, start)) is not None:
-        value, start = value.copy_negate(), sign
+    if value and (sign := sign_before(site, start, end)):
+        value, start, doubtful = value.copy_negate(), sign.start, doubtful or sign.doubtful
     site.floor = end
     other = first_figure(site, end)
     if (other and not _SQUARED.match(site.text, other.start)) or _POWER.match(site.text, end, site.end):
         return None
-    return Amount(start, end, bounded(value), doubtful=doubtful)
+    return Amount(start, end, bounded(value), doubtful=doubtful or quantity.doubtful)
 
 
 def read_year(site: Site) -> Amount | None:

@@ -2,38 +2,55 @@
 
 import re
 
+from fieldcut.values.language import language_near
 from fieldcut.values.lexicon import Scale, lexicon, matches
 from fieldcut.values.site import Site
 
 _JOINED_ON = re.compile(r"[-&'’.][^\W_]")  # "$5 T-shirt", "$9 M&Ms"
 _ENGLISH_MONEY = re.compile(r" (?:dollars|bucks|pounds|quid)\b", re.IGNORECASE)
 _CONTINENTAL_BILLION = re.compile(r"(?<=eine )Billion|(?<=\d,\d )Billion|billions? d(?:e |['’])")
-# Elsewhere these are litres, a credit, miles and the like.
-_ONLY_AFTER = {
-    **dict.fromkeys(("l", "cr", "lpa"), frozenset({"INR", "BDT"})),
-    **dict.fromkeys(("mi", "bi"), frozenset({"BRL"})),
+# A word like "million" that the lexicon lacks, being misspelt or of another language
+UNKNOWN_SCALE = re.compile(r" ?((?!billiard|\w+aire)(?:[mb]|tr|\w{0,4}z)i?l+[ijy]+[oaóö]+[nr][^\W\d_]*)", re.IGNORECASE)
+_TWO_DECIMALS = re.compile(r"(\d{3})?\.(\d\d) ?\Z")
+_RUPEES = frozenset({"INR", "BDT", "PKR", "NPR"})
+# These are scale words only beside their currencies. Elsewhere they are litres, miles, a bin and the like.
+_ONLY_BESIDE = {
+    **dict.fromkeys(("l", "lk", "cr", "arab", "kharab"), _RUPEES),
+    **dict.fromkeys(("mi", "bi", "tri"), frozenset({"BRL"})),
     **dict.fromkeys(("rb", "jt"), frozenset({"IDR"})),
+    "tis": frozenset({"CZK", "EUR"}),
+    "bin": frozenset({"TRY"}),
+    "tr": frozenset({"VND"}),
 }
+# The currencies of countries that speak Spanish or Portuguese
+_IBERIAN = frozenset("AOA ARS BOB BRL CLP COP CRC CUP DOP ESP GTQ HNL MXN MZN NIO PAB PEN PYG UYU VES".split())  # noqa: SIM905
 
 
 def scale_at(site: Site, at: int, led_by: tuple[str, ...] = ()) -> tuple[Scale, int] | None:
     """The scale word at `at` or a gap after it, and its end. `led_by` is the codes of a currency before the number."""
     found = matches(site.conventions.scales, site.text, at)
     if not found:
-        return None
+        unknown = UNKNOWN_SCALE.match(site.text, at)
+        return (Scale(unknown[1], None, ""), unknown.end()) if unknown else None
     scale, start, end = found[0]
     if not led_by and site.conventions.symbols and _is_own_symbol(site, at, end):
         return None
-    if scale.form == "mil" and not site.conventions.language and _is_thousand(site, start, end, led_by):
-        return Scale("mil", 3, ","), end
+    if scale.form == "mil" and not site.conventions.language:
+        return _mil(site.text, start, end, led_by), end
     if scale.power == 9 and _CONTINENTAL_BILLION.match(site.text, start):
         return Scale(scale.form, 12, ","), end
     if scale.form == "billon" and not site.text.startswith(" de ", end):  # "Billón", or a slip for "billion"
         return scale._replace(power=None), end
     if scale.form == "t" and site.text.startswith("€", end):  # Tausend
         return Scale("t", 3, ","), end
-    if scale.form in _ONLY_AFTER and _ONLY_AFTER[scale.form].isdisjoint(led_by):
-        return (scale, end) if scale.form in ("cr", "jt") and _names_money(site.text, end) else None
+    if scale.form in _ONLY_BESIDE:
+        codes = led_by or _codes_at(site.text, end + site.text.startswith(".", end))
+        if scale.form == "cr":
+            return _crore(site, scale, start, end, codes)
+        if _ONLY_BESIDE[scale.form].isdisjoint(codes) or (scale.form == "l" and not led_by):
+            return None
+    if scale.form == "mia" and led_by[:1] in (("USD",), ("GBP",)) and not site.text.startswith(".", end):  # A name
+        return None
     if scale.form == "grand" and led_by and end > site.end:  # "$1,000 grand prize"
         return None
     if is_abbreviation(scale) and not _is_meant(site, scale.form, start, end, start == at):
@@ -61,18 +78,43 @@ def _is_own_symbol(site: Site, at: int, end: int) -> bool:
     """Whether what looks like a scale is how the locale writes a currency, as "K" is in Myanmar."""
     units = matches(lexicon().after, site.text, at)
     own = any(unit.form in site.conventions.symbols for unit, _, stop in units if stop >= end)
-    return own and not _names_money(site.text, end)
+    return own and not _codes_at(site.text, end)
 
 
-def _is_thousand(site: Site, start: int, end: int, led_by: tuple[str, ...]) -> bool:
-    """Whether "mil" is Spanish or Portuguese for a thousand, rather than English slang for a million."""
-    text = site.text
-    if _ENGLISH_MONEY.match(text, end) or text[start - 1 : start].isdecimal():
-        return False
-    after_a_figure = text[max(0, start - 2) : start].strip().isdecimal()
-    counts_more = _names_money(text, end) or bool(matches(lexicon().scales, text, end))
-    return not after_a_figure or counts_more or led_by[:1] == ("BRL",)
+def _mil(text: str, start: int, end: int, led_by: tuple[str, ...]) -> Scale:
+    """What "mil" means: a thousand in Spanish and Portuguese, and short for a million elsewhere."""
+    thousand, million = Scale("mil", 3, ","), Scale("mil", 6, ".")
+    before = text[max(0, start - 2) : start].strip()
+    is_abbreviated = text.startswith(".", end) and _codes_at(text, end + 1)  # "5 mil. Kč"
+    if is_abbreviated or _ENGLISH_MONEY.match(text, end):
+        return million
+    trailing = _codes_at(text, end)
+    currency = (*led_by, *trailing, "")[0]
+    if currency in _IBERIAN or not before[-1:].isdecimal() or matches(lexicon().scales, text, end):
+        return thousand
+    if language := language_near(text, start):
+        return (thousand if language == "es" else million)._replace(doubtful=language == "en" and bool(trailing))
+    if currency not in ("USD", "EUR", ""):
+        return million
+    if trailing:
+        return thousand
+    is_round = text[max(0, start - 3) : start].strip().isdecimal() and text[start - 1] == " " and start > 2
+    return (thousand if is_round else million)._replace(doubtful=True)  # "$450 mil", but "$2.5 mil"
 
 
-def _names_money(text: str, at: int) -> bool:
-    return any(not unit.weak for unit, _, _ in matches(lexicon().after, text, at))
+def _crore(site: Site, scale: Scale, start: int, end: int, codes: tuple[str, ...]) -> tuple[Scale, int] | None:
+    """The "Cr" from `start` to `end`, unless it marks a credit, as it does on a statement with two decimals."""
+    decimals = _TWO_DECIMALS.search(site.text, max(0, start - len("000.00 ")), start)
+    is_capitals = site.text[start:end].isupper()
+    if not _RUPEES.isdisjoint(codes):
+        if decimals and decimals[1] and decimals[2] == "00":
+            return scale._replace(power=0, doubtful=True), end
+        return scale._replace(doubtful=bool(decimals and (decimals[1] or is_capitals))), end
+    if codes or decimals or is_capitals:
+        return None
+    return scale._replace(doubtful=_RUPEES.isdisjoint(site.conventions.tender)), end
+
+
+def _codes_at(text: str, at: int) -> tuple[str, ...]:
+    """The codes of the currency that is plainly written at `at`, if any."""
+    return next((unit.codes for unit, _, _ in matches(lexicon().after, text, at) if not unit.weak), ())

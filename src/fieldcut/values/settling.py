@@ -3,6 +3,7 @@
 A found span may stop short of a sign or a scale word, or hold both ends of a range. Each amount in it becomes a span.
 """
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -18,10 +19,11 @@ from fieldcut.values.lone import is_lone_amount
 from fieldcut.values.numerals import scaled, value_of
 from fieldcut.values.spans import Found, amounts_of
 
-DOUBT = 0.7  # What remains of a confidence when the marks allow two values: the likelier is taken, so above a half.
+DOUBT = 0.5  # Multiplies the confidence of a span that has two readings.
 
 # Texts that differ only in their digits are parsed once. Zeros are kept apart, since they bear on the marks.
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
+_DIGITS_MATTER = re.compile(r"\d[/^)]")  # Whether this is a fraction, a power or a year depends on the digits.
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
 _MOST_SHAPES = 1 << 15  # More would only take memory.
 
@@ -60,7 +62,7 @@ def _read(text: str, edges: list[int], conventions: Conventions, shape: tuple[ob
     if shape and is_lone_amount(text, conventions):
         edges = [0, len(text)]
     found = amounts_of(text, edges, conventions)
-    if shape and all(amount.numeral for amount in found[0]):
+    if shape and all(amount.numeral for amount in found[0]) and not _DIGITS_MATTER.search(text):
         shapes = shapes_seen(conventions)
         if len(shapes) >= _MOST_SHAPES:
             shapes.clear()

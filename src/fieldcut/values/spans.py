@@ -1,20 +1,22 @@
 """All the amounts that a span points at: those in it, one that it cuts short, and the other end of a range."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from itertools import compress, pairwise, zip_longest
 
 from fieldcut.values.amounts import Amount, amount_from
 from fieldcut.values.conventions import Conventions
 from fieldcut.values.lexicon import GAP
-from fieldcut.values.numerals import MEASURE, scaled
+from fieldcut.values.numerals import CENTS, MEASURE, scaled
 from fieldcut.values.plain import plain_amount
+from fieldcut.values.pounds import POUNDS, pound_cues
 from fieldcut.values.quantities import figure_around, figure_at, first_figure
 from fieldcut.values.site import Site
 
 _REACH = 40  # Characters before a span in which its amount, or its range, may begin
 _LAST_DIGIT = re.compile(r"\d\D+\Z")
-_LED = re.compile(r"(?:[A-Z]{0,3}[^\w\s]|[A-Z][A-Za-z]{0,2}) ?\d")
+_LED = re.compile(r"(?:[A-Z]{0,3}[^\w\s–-]|[A-Z][A-Za-z]{0,2}) ?\d")
 _WORD_AND_JOINT = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
 _NEXT_DIGIT = re.compile(r"\W{0,3}(\d)")
 _FREE = re.compile(r"free|gratis|gratuite?|kostenlos", re.IGNORECASE)
@@ -22,6 +24,7 @@ _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
 _RANGE = re.compile(
     rf"{GAP}(?P<dash>[-–—~〜]){GAP}|[ -](?:(?P<to>to|or|bis|hasta)|à|a|and|und|oder|et|ou|y|o)[ -]", re.IGNORECASE
 )
+_DASH = re.compile(r" ?[-–]")
 _OPENS_A_RANGE = re.compile(r"\b(?:between|zwischen|entre|de)\s\Z", re.IGNORECASE)
 _PART_OF_MORE = re.compile(r"[-/:.#\w]")
 _ENDS_A_CLAUSE = re.compile(r"[.,;)]?(?:\s*\Z|/[a-z]| (?:per|each|an?)\b)|[.,;)]\s")
@@ -30,6 +33,7 @@ _NO_AMOUNT = re.compile(
     r"\d{1,4}([-/])\d\d?\1\d\d(?:\d\d)?\b|(?<=[-/]\d\d[-/])\d|\d\d?:\d\d\b|(?<=\d:)\d\d\b"  # A date or a time
     r"|\d+(?:st|nd|rd|th)\b|(?:\d )?\d⁄|(?<=⁄)\d|0\d{3}"  # An ordinal, a fraction or a serial number
 )
+_WITH_A_UNIT = re.compile(r"[\d.,]+[A-Za-z]+")  # "2br", "27.1km"
 _RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
 
 Found = tuple[list[Amount], list[int]]  # A text's amounts, and for each the index of the span that found it
@@ -44,7 +48,8 @@ def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
         site.start, site.end = edges[2 * span], edges[2 * span + 1]
         if plain := plain_amount(site):
             site.floor = plain.end
-        found = [plain] if plain else amounts_in(site)
+        found = [plain] if plain else amounts_in(site, amounts[-1] if amounts else None)
+        found = [amount for amount in found if not _is_a_weight(text, amount)]
         amounts += found
         finders += [span] * len(found)
     if len(amounts) == 1 and amounts[0].currencies:
@@ -61,8 +66,8 @@ def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
     return list(compress(amounts, kept)), list(compress(finders, kept))
 
 
-def amounts_in(site: Site) -> list[Amount]:
-    """The amounts that the span points at, in order. Moves the site's floor past them."""
+def amounts_in(site: Site, previous: Amount | None = None) -> list[Amount]:
+    """The amounts that the span points at, which follow `previous`. Moves the site's floor past them."""
     text = site.text
     earlier = _amount_before(site)
     amounts = [earlier] if earlier and earlier.end > site.start else []  # "5 [million euros]", "1億[2000万円]"
@@ -70,6 +75,10 @@ def amounts_in(site: Site) -> list[Amount]:
         site.floor = amounts[0].end
     while figure := first_figure(site, max(site.start, site.floor)):
         amount = amount_from(site, figure)
+        if dash := _range_dash(text, amounts[-1] if amounts else earlier or previous, amount, figure.start):
+            site.floor = dash
+            amount = amount_from(site, figure)
+            amount.doubtful, amount.numeral = True, None
         site.floor = max(amount.end, figure.start + 1, site.floor + 1)
         if amount.start < amount.end and (amount.currencies or not _PERCENT.match(text, amount.end)):
             amounts.append(amount)
@@ -102,6 +111,22 @@ def share_across_range(text: str, low: Amount, high: Amount) -> None:
         low.value, low.doubtful = low.value and scaled(low.value, 3), True
 
 
+def _range_dash(text: str, low: Amount | None, high: Amount, first_digit: int) -> int | None:
+    """The end of a dash that was read as the minus of `high`, but more likely joins it to `low`: "30 -45 EUR"."""
+    if not high.value or high.value > 0 or not low or not low.value or _follows_a_mark(text, low):
+        return None
+    dash = _DASH.match(text, low.end, first_digit)
+    if not dash or (not low.currencies and CENTS.search(text, high.start, high.end)):  # A count, then a debit
+        return None
+    rises = any(value < -high.value <= 10 * value for value in (low.value, scaled(low.value, high.power)))
+    return dash.end() if rises else None
+
+
+def _follows_a_mark(text: str, amount: Amount) -> bool:
+    """Whether a number is the last part of a date, a code or the like."""
+    return bool(amount.start and _PART_OF_MORE.match(text, amount.start - 1))
+
+
 def _drops_its_thousands(text: str, low: Amount, high: Amount) -> bool:
     """Whether a range is written like "$120-150,000"."""
     if not _ROUND_THOUSANDS.search(text, high.start, high.end) or not low.value or not high.value:
@@ -116,10 +141,21 @@ def _is_not_money(text: str, bare: Amount, following: Amount | None) -> bool:
     if written.isalpha():
         return not bare.power and not _FREE.fullmatch(written)
     is_a_part = written[0].isalpha() and bare.value and bare.value != int(bare.value)  # "one half"
-    if is_a_part or MEASURE.match(text, bare.end) or _NO_AMOUNT.match(text, bare.start):
+    if is_a_part or _WITH_A_UNIT.fullmatch(written if bare.value is None else ""):
+        return True
+    if MEASURE.match(text, bare.end) or _NO_AMOUNT.match(text, bare.start):
         return True
     counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
     return bool(counts) and written.isdecimal() and len(written) <= 2
+
+
+def _is_a_weight(text: str, amount: Amount) -> bool:
+    """Whether an amount in pounds is a weight. Where the text says neither or both, the amount is marked doubtful."""
+    if not text[amount.end - 1].isalpha() or not POUNDS.search(text, amount.start, amount.end):
+        return False
+    of_money, of_weight = pound_cues(text, amount.start)
+    amount.doubtful |= of_money == of_weight and not amount.power
+    return of_weight and not of_money
 
 
 def _amount_before(site: Site) -> Amount | None:
@@ -146,9 +182,9 @@ def _opens_range(text: str, low: Amount, high: Amount) -> bool:
     """Whether a bare number that the span left out is the near end of its range: "5–[7 million euros]"."""
     joint = _RANGE.fullmatch(text, low.end, high.start)
     is_money = high.currencies or text.endswith("grand", 0, high.end)
-    if not joint or low.currencies or not is_money or (low.start and _PART_OF_MORE.match(text, low.start - 1)):
+    if not joint or low.currencies or not is_money or _follows_a_mark(text, low):
         return False
-    return bool(joint["to"] or joint[0] == joint["dash"] or _is_announced(text, low)) and _are_alike(low, high)
+    return bool(joint["to"] or _is_tight(joint) or _is_announced(text, low)) and _are_alike(low, high)
 
 
 def _far_end(site: Site, low: Amount) -> Amount | None:
@@ -160,14 +196,19 @@ def _far_end(site: Site, low: Amount) -> Amount | None:
     )
     if not joint or not figure:
         return None
-    high = amount_from(site, figure)
+    high = amount_from(replace(site, floor=joint.end()), figure)
     if high.power:
         return high if _are_alike(low, high) else None
     if _RUNS_ON.match(text, high.end) or _PERCENT.match(text, high.end):
         return None
-    plainly = joint[0] == joint["dash"] or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
+    plainly = _is_tight(joint) or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
     alike = _are_alike(low, high) or _drops_its_thousands(text, low, high)
     return high if plainly and low.currencies and alike else None
+
+
+def _is_tight(joint: re.Match[str]) -> bool:
+    """Whether a dash touches either end. With a space on both sides, it often just parts two fields."""
+    return joint["dash"] in (joint[0][0], joint[0][-1])
 
 
 def _is_announced(text: str, low: Amount) -> bool:

@@ -29,6 +29,7 @@ _PARTS = {
 }
 _PART = re.compile(rf"[\s-]?({'|'.join(_PARTS)})\b(?: (?:of|de)\b)?(?:[ -]an?\b)?", re.IGNORECASE)
 _AND_A_HALF = re.compile(r"[ -](?:and[ -]a[ -]half|et demie?|y medi[oa]|(?:und )?einhalb)\b", re.IGNORECASE)
+_PLUS = re.compile(r"[ -](?:and|und|et|y)[ -]| ?[&+] ?", re.IGNORECASE)
 _GERMAN_HALVES = re.compile(r"anderthalb\b|([^\W\d_]{3,20}?)(?:und)?einhalb\b", re.IGNORECASE)
 _OPENS_IN_GERMAN = re.compile(r"null|ein|zw|drei|vier|f[üu]|sech|sieb|acht|neun|zehn|elf|hundert|tausend|[mb]illi")
 _POINT = re.compile(r" (?:point|komma|virgule|coma|punto) ", re.IGNORECASE)
@@ -52,8 +53,6 @@ def spelled(site: Site, at: int) -> tuple[Decimal, int] | None:
         return ratio(count or 1, _PARTS[part[1].lower()]), part.end()
     if count is None:
         return None
-    if half := and_a_half(text, end):
-        return EXACT.add(count, HALF), half
     decimals = ""
     if point := _POINT.match(text, end):
         at = point.end()
@@ -67,6 +66,16 @@ def and_a_half(text: str, at: int) -> int | None:
     """The end of "and a half" at `at`."""
     half = _AND_A_HALF.match(text, at)
     return half.end() if half else None
+
+
+def added_fraction(site: Site, at: int) -> tuple[Decimal, int] | None:
+    """The value and end of the fraction that follows a whole number at `at`: "½", "and 1/4", "and three quarters"."""
+    text = site.text
+    if half := and_a_half(text, at):
+        return HALF, half
+    plus = _PLUS.match(text, at)
+    part = (fraction(text, plus.end()) or spelled(site, plus.end())) if plus else fraction(text, at)
+    return part if part and 0 < part[0] < 1 else None
 
 
 def fraction(text: str, at: int) -> tuple[Decimal, int] | None:
