@@ -15,6 +15,7 @@ MIXES = {
         ("clutter", "en"): 22,
         ("news", "en"): 11,
         ("chat", "en"): 11,
+        ("everyday", "en"): 14,
         ("listing", "en"): 4,
         ("receipt", "en"): 2,
         ("loan", "en"): 5,

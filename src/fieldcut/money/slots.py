@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 from fieldcut.money import styles
 from fieldcut.money.dice import Dice
+from fieldcut.values.lexicon import ZERO_WIDTH
 
 OPEN, CLOSE = "⟦", "⟧"  # They enclose each amount.
 
@@ -51,6 +52,7 @@ SLOTS: Mapping[str, Callable[[Dice], str]] = {
     "bare_large": _marked(Dice.scaled_number),
     "bare_cents": _marked(lambda d: d.number(decimals=2)),
     "range": _range,
+    "symbol": lambda d: d.pick(styles.COMMON_SYMBOLS),
     "number": Dice.number,
     "round": Dice.round_number,
     "big": Dice.big_number,
@@ -76,6 +78,7 @@ SLOTS: Mapping[str, Callable[[Dice], str]] = {
     "CAPS": Dice.capitals,
     "Letter": lambda d: d.pick(string.ascii_uppercase),
     "mark": lambda d: d.pick(_MARKS),
+    "zero_width": lambda d: d.pick(ZERO_WIDTH),
     "newline": lambda _: "\n",
     "script": lambda d: d.letters(d.pick(_SCRIPTS), 2, 8),
     "glyph": _glyph,

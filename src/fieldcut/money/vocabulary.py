@@ -25,7 +25,7 @@ _MINOR = {
 }
 _SCALES = {
     "en": "million,million,million,million,billion,billion,billion,trillion,thousand,lakh,crore,crores,lakhs,mn,bn,mln",
-    "de": "Millionen,Millionen,Million,Milliarden,Milliarde,Mio.,Mrd.,Mio,Tausend,Billionen",
+    "de": "Millionen,Millionen,Million,Milliarden,Milliarde,Mio.,Mrd.,Mio,Mia.,Tsd.,Tausend,Billionen",
     "fr": "millions,millions,million,milliards,milliard,mille",
     "es": "millones,millones,millones,millón,mil millones,mil,billones",
 }
