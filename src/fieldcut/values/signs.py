@@ -15,7 +15,7 @@ SIGN_REACH = 16  # Characters searched for a sign, or for the word before one
 
 _CELL_END = r"\.?(?: ?\Z|[\t\r\n;|]|  | \|)"
 _EXPECTS_A_VALUE = r"\b(?:is|was|were|of|at|to|von|beträgt|betrug|de|est|es|fue) "
-_MINUS_BEFORE = re.compile(rf"{MINUS}[{INVISIBLE}]*[\u00a0\u2009\u202f]?(?P<space> {1, 3})?\Z")
+_MINUS_BEFORE = re.compile(rf"{MINUS}[{INVISIBLE}]*[\u00a0\u2009\u202f]?(?P<space> {{1,3}})?\Z")
 _MAY_PRECEDE_MINUS = re.compile(rf"[\s(\[:=,;|\"“*~\u3000-\u9fff：{INVISIBLE}]")
 _PRECEDES_SPACED_MINUS = re.compile(rf"(?:[:=|] +|[=(\t]|{_EXPECTS_A_VALUE})\Z")
 _MINUS_WORD = re.compile(rf"(?:^|[:=] ?|{_EXPECTS_A_VALUE})((?:minus|negative|moins|menos) )\Z", re.IGNORECASE)
