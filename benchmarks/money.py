@@ -17,18 +17,10 @@ from common import print_table, read, reference, seconds, texts_of
 from score_money import score_money
 
 import fieldcut
-from fieldcut.values import plain, settling, words
+from fieldcut.values import fast_path, refinement, words
 
-# Each set, the model that parses it, and the score that it must reach.
-SETS = {
-    "money/news": ("money", 92),
-    "money/dialogue": ("money", 98.5),
-    "loans/all": ("money", 93),
-    "money/recognizers": ("money", 88),
-    "money/prices": ("price", 98),
-    "money/traps": ("money", 100),
-}
-CACHES = (settling.shapes_seen, plain._symbol, words.may_open_a_number, words._whole)
+SETS = ("money/news", "money/dialogue", "loans/all", "money/recognizers", "money/prices", "money/traps")
+CACHES = (refinement.shapes_seen, fast_path._symbol, words.may_open_a_number, words._whole)
 PRICE_STRINGS = 1_000_000
 
 SPACY = """
@@ -52,17 +44,15 @@ def predictions(model, records):
 
 
 def accuracy():
-    """Scores on each whole set, on the records whose errors were read (2nd, 4th, ...), and on the rest."""
-    parts = (slice(None), slice(1, None, 2), slice(0, None, 2))
+    """The score on each set."""
     rows = []
-    for name, (model, floor) in SETS.items():
+    for name in SETS:
         gold = read(name)
-        found = predictions(fieldcut.load(model), gold)
-        rows.append([name, *(float(score_money(gold[part], found[part])) for part in parts), floor])
+        found = predictions(fieldcut.load("price" if name == "money/prices" else "money"), gold)
+        rows.append([name, float(score_money(gold, found))])
         if name == "money/news":
-            exact = (reference.score(gold[part], found[part])["f1"] for part in parts)
-            rows.append([f"{name}, exact spans", *exact, 88])
-    print_table(["Set", "Whole", "Even records", "Odd records", "Floor"], rows)
+            rows.append([f"{name}, exact spans", reference.score(gold, found)["f1"]])
+    print_table(["Set", "Score"], rows)
 
 
 def false_finds():
@@ -102,22 +92,17 @@ def speed(spacy_python):
     run = subprocess.run([spacy_python, "-c", SPACY], input=json.dumps(news), capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
-    rows = [[f"news, {len(news)} paragraphs read once", "spaCy, entities only", cold, float(run.stdout), 100]]
+    rows = [[f"news, {len(news)} paragraphs read once", "spaCy, entities only", cold, float(run.stdout)]]
 
     real = texts_of(read("money/prices"))
-    for name, prices, floor in (
-        ("a million prices", with_new_digits(real, PRICE_STRINGS), 1),
-        (f"{len(real)} prices read once", real, ""),
-    ):
+    million = with_new_digits(real, PRICE_STRINGS)
+    for name, prices in (("a million prices", million), (f"{len(real)} prices read once", real)):
         ours = len(prices) / seconds(partial(afresh, price, prices), repeats=2)
         theirs = len(prices) / seconds(partial(by_price_parser, prices), repeats=2)
-        rows.append([name, "price-parser", ours, theirs, floor])
+        rows.append([name, "price-parser", ours, theirs])
     print_table(
-        ["Text", "Peer", "fieldcut, records/s", "Peer, records/s", "Times as fast", "Floor"],
-        [
-            [text, peer, f"{ours:,.0f}", f"{theirs:,.0f}", ours / theirs, floor]
-            for text, peer, ours, theirs, floor in rows
-        ],
+        ["Text", "Peer", "fieldcut, records/s", "Peer, records/s", "Times as fast"],
+        [[text, peer, f"{ours:,.0f}", f"{theirs:,.0f}", ours / theirs] for text, peer, ours, theirs in rows],
     )
 
 

@@ -10,7 +10,7 @@ import fieldcut
 from fieldcut import limits
 from fieldcut.models.model import BUILT_IN
 from fieldcut.values.conventions import conventions_of
-from fieldcut.values.lone import is_lone_amount
+from fieldcut.values.standalone import is_standalone_amount
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def price():
         ("TOP 40 hits reached 3 million listeners", {}),
         ("we spent about 240 on train fares", {"240": "240"}),
         ("they billed us 75 twice", {"75": "75"}),
-        ("could you put ninety pounds in the joint account", {"ninety pounds": "90"}),
+        ("could you put ninety pounds in the link account", {"ninety pounds": "90"}),
         ("the kitten is nearly 4 pounds", {}),
         ("she lost 15 pounds over the winter", {}),
         ("we spent 40 minutes on hold", {}),
@@ -83,7 +83,7 @@ def test_random_amounts_in_every_locale_are_read_back_exactly(money, price):
             units = rng.randrange(1, 10 ** rng.randint(1, 12)) * rng.choice((1, 1, -1))
             amount, system = Decimal(units).scaleb(-get_currency_precision(code)), rng.choice(("latn", "default"))
             cases[format_currency(amount, code, locale=locale, numbering_system=system)] = (amount, code)
-        assert all(is_lone_amount(text, conventions_of(identifier)) for text in cases)  # No weights can miss them.
+        assert all(is_standalone_amount(text, conventions_of(identifier)) for text in cases)
         for name, model in (("money", money), ("price", price)):
             for record in model.parse(list(cases), locale=identifier):
                 found = [(span.amount, span.currency) for span in record.spans]

@@ -1,8 +1,8 @@
 import pytest
 
+from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.readers import READERS
-from fieldcut.values.site import Site
 from fieldcut.values.spans import amounts_of
 
 
@@ -32,7 +32,7 @@ def value():
 
     def read(kind, marked, locale=None):
         text, edges = unmarked(marked)
-        amount = READERS[kind](Site(text, *edges, conventions_of(locale)))
+        amount = READERS[kind](SpanContext(text, *edges, conventions_of(locale)))
         return None if amount is None or amount.value is None else f"{amount.value:f}"
 
     return read

@@ -102,7 +102,7 @@ def test_an_amount_is_read_whole(amounts, text, amount, currency):
         ("[£9] 3 mi away", "£9"),
     ],
 )
-def test_the_reader_settles_the_edges_of_a_span(amounts, marked, written):
+def test_the_reader_refines_the_edges_of_a_span(amounts, marked, written):
     assert [text for text, _ in amounts(marked)] == [written]
 
 
@@ -200,7 +200,7 @@ def test_what_cannot_really_be_read_is_null(amounts, marked):
         ("2.760 €", "fr_FR", "2760", False),
     ],
 )
-def test_marks_are_settled_by_locale_currency_and_record_or_left_in_doubt(amounts, marked, locale, amount, doubtful):
+def test_marks_are_decided_by_locale_currency_and_record_or_left_in_doubt(amounts, marked, locale, amount, doubtful):
     [(_, found)] = amounts(marked, locale)
     assert (str(found.value), found.doubtful) == (amount, doubtful)
 
@@ -209,14 +209,14 @@ def test_marks_are_settled_by_locale_currency_and_record_or_left_in_doubt(amount
     ("text", "locale", "code"),
     [("$5", "en_CA", "CAD"), ("$5", "es-MX", "MXN"), ("5 kr", "sv", "SEK"), ("5 pounds", "ar_EG", "EGP")],
 )
-def test_a_locale_settles_a_shared_symbol_or_name(amounts, text, locale, code):
-    [(_, open_ended)], [(_, settled)] = amounts(text), amounts(text, locale)
+def test_a_locale_decides_a_shared_symbol_or_name(amounts, text, locale, code):
+    [(_, open_ended)], [(_, localised)] = amounts(text), amounts(text, locale)
     assert len(open_ended.currencies) > 1 and code in open_ended.currencies
-    assert settled.currencies == (code,)
+    assert localised.currencies == (code,)
 
 
 @pytest.mark.parametrize(("text", "locale", "code"), [("$20 CAD", "pt", "CAD"), ("$20 GBP", "en_US", "GBP")])
-def test_a_written_code_stands_over_the_locale(amounts, text, locale, code):
+def test_a_written_code_overrides_the_locale(amounts, text, locale, code):
     assert amounts(text, locale)[0][1].currencies == (code,)
 
 

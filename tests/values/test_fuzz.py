@@ -8,12 +8,12 @@ import pytest
 from fieldcut import limits
 from fieldcut.arrays import offsets_of
 from fieldcut.records import Cuts
+from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import conventions_of
-from fieldcut.values.lone import is_lone_amount
 from fieldcut.values.readers import READERS, values_in
-from fieldcut.values.settling import settle
-from fieldcut.values.site import Site
+from fieldcut.values.refinement import refine
 from fieldcut.values.spans import amounts_of
+from fieldcut.values.standalone import is_standalone_amount
 
 WORDS = """k m bn e million mil lakh hundred cent cents euros USD R US and to a half quarter one two point dozen de
 minus between several einhalb zero the said 00 000 250 15"""
@@ -40,9 +40,9 @@ def cuts_at(edges_by_row):
     return Cuts(offsets, edges[::2], edges[1::2], np.zeros(len(edges) // 2, np.int32), None, None)
 
 
-def test_settled_spans_are_in_order_inside_the_text_and_within_limits():
+def test_refined_spans_are_in_order_inside_the_text_and_within_limits():
     for text, edges, locale in cases(15_000):
-        cuts, values, _ = settle([text], cuts_at([edges]), conventions_of(locale))
+        cuts, values, _ = refine([text], cuts_at([edges]), conventions_of(locale))
         found = [0, *np.column_stack((cuts.starts, cuts.ends)).ravel().tolist(), len(text)]
         assert found == sorted(found) and (cuts.starts < cuts.ends).all(), (text, edges, locale)
         assert all(map(is_sound, values)), (text, edges, locale)
@@ -51,18 +51,18 @@ def test_settled_spans_are_in_order_inside_the_text_and_within_limits():
 @pytest.mark.parametrize("kind", READERS)
 def test_typed_fields_stay_within_limits(kind):
     for text, edges, locale in cases(4000):
-        amount = READERS[kind](Site(text, *edges[:2], conventions_of(locale)))
+        amount = READERS[kind](SpanContext(text, *edges[:2], conventions_of(locale)))
         values = [amount and amount.value, *(value for _, _, value in values_in(text, kind, locale))]
         assert all(map(is_sound, values)), (text, edges, locale)
 
 
 @pytest.mark.parametrize("edges", [[], [0, 3], [4, 7, 15, 18]])
 def test_a_text_that_is_one_amount_is_read_whatever_the_model_found(edges):
-    _, values, currencies = settle(["512.300.750.125JP¥"], cuts_at([edges]), conventions_of(None))
+    _, values, currencies = refine(["512.300.750.125JP¥"], cuts_at([edges]), conventions_of(None))
     assert (values, currencies) == ([512_300_750_125], [("JPY",)])
 
 
-def test_the_short_cut_and_remembered_shapes_change_no_amount(monkeypatch):
+def test_the_fast_path_and_cached_shapes_change_no_amount(monkeypatch):
     generate = pytest.importorskip("fieldcut.money.generator", reason="needs num2words to generate text").generate
     rng, conventions = Random(0), conventions_of(None)
     records = generate("money", 3000, 1) + generate("price", 1000, 1)
@@ -70,11 +70,11 @@ def test_the_short_cut_and_remembered_shapes_change_no_amount(monkeypatch):
     variants = [(record, digits, lead) for record in records for digits in shuffles for lead in ("", "word " * 12)]
     texts = [lead + record.text.translate(digits) for record, digits, lead in variants]
     edges = [[len(lead) + at for s in record.spans for at in (s.start, s.end)] for record, _, lead in variants]
-    cuts, values, currencies = settle(texts, cuts_at(edges), conventions)
+    cuts, values, currencies = refine(texts, cuts_at(edges), conventions)
     found = list(zip(cuts.starts.tolist(), cuts.ends.tolist(), values, currencies, strict=True))
-    monkeypatch.setattr("fieldcut.values.spans.plain_amount", lambda site: None)
+    monkeypatch.setattr("fieldcut.values.spans.simple_amount", lambda context: None)
     for row, text in enumerate(texts):
-        if is_lone_amount(text, conventions):
+        if is_standalone_amount(text, conventions):
             edges[row] = [0, len(text)]
         expected = [(a.start, a.end, a.value, a.currencies) for a in amounts_of(text, edges[row], conventions)[0]]
         assert found[cuts.offsets[row] : cuts.offsets[row + 1]] == expected, text

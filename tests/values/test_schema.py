@@ -32,9 +32,9 @@ def test_typed_fields_have_values(model):
 
 
 def test_a_locale_turns_candidates_into_a_currency(model):
-    open_ended, settled = (model.parse([TEXT], locale=locale)[0].spans[1] for locale in (None, "en_AU"))
+    open_ended, localised = (model.parse([TEXT], locale=locale)[0].spans[1] for locale in (None, "en_AU"))
     assert open_ended.currency is None and {"USD", "AUD"} <= set(open_ended.candidates)
-    assert (settled.currency, settled.candidates) == ("AUD", ())
+    assert (localised.currency, localised.candidates) == ("AUD", ())
 
 
 def test_an_unread_value_keeps_its_text_and_is_counted(model):
@@ -43,8 +43,8 @@ def test_an_unread_value_keeps_its_text_and_is_counted(model):
 
 
 def test_two_readings_lower_the_confidence(model):
-    doubtful, settled = (model.parse("4 beds, rent 1.250 €, built 1930", locale=locale) for locale in (None, "de"))
-    assert doubtful.spans[1].confidence < settled.spans[1].confidence and doubtful.confidence < settled.confidence
+    doubtful, localised = (model.parse("4 beds, rent 1.250 €, built 1930", locale=locale) for locale in (None, "de"))
+    assert doubtful.spans[1].confidence < localised.spans[1].confidence and doubtful.confidence < localised.confidence
 
 
 def test_types_survive_saving_pickling_and_renaming(model, tmp_path):

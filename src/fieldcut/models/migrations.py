@@ -9,11 +9,12 @@ _RENAMED = {"habit_keys": "edge_keys", "habit_votes": "edge_weights"}
 
 
 def from_version_1(stored: Stored) -> Stored:
-    """Version 1 has other names for two arrays, and does not name its tokeniser."""
+    """Version 1 has other names for two arrays and a key of the schema, and does not name its tokeniser."""
     arrays = {_RENAMED.get(name, name): array for name, array in stored.arrays.items()}
-    return Stored(
-        arrays, _with_tokeniser(stored.settings) | {"summary": {**stored.settings["summary"], "tokeniser": 1}}
-    )
+    header = _with_tokeniser(stored.settings) | {"summary": {**stored.settings["summary"], "tokeniser": 1}}
+    if "schema" in header:
+        header["schema"] = {**header["schema"], "refines": header["schema"]["settles"]}
+    return Stored(arrays, header)
 
 
 def _with_tokeniser(cutter: Mapping[str, Any]) -> dict[str, Any]:

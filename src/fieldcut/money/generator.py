@@ -2,8 +2,8 @@
 
 from random import Random
 
-from fieldcut.money.dice import Dice
 from fieldcut.money.grammar import expanded, record_of
+from fieldcut.money.sampler import Sampler
 from fieldcut.records import Record
 from fieldcut.values.words import LANGUAGES
 
@@ -30,11 +30,11 @@ MIXES = {
 def generate(model: str, count: int, seed: int) -> list[Record]:
     """`count` records for the model "money" or "price". Equal arguments give equal records."""
     rng, mix = Random(seed), MIXES[model]
-    dice = {language: Dice(rng, language) for language in LANGUAGES}
+    samplers = {language: Sampler(rng, language) for language in LANGUAGES}
     drawn = rng.choices(list(mix), list(mix.values()), k=count)
-    return [record_of(_retyped(expanded(rule, dice[language]), rng)) for rule, language in drawn]
+    return [record_of(_recased(expanded(rule, samplers[language]), rng)) for rule, language in drawn]
 
 
-def _retyped(text: str, rng: Random) -> str:
-    """`text`, now and then in the case of a hurried typist, a shouted advert or the start of a sentence."""
+def _recased(text: str, rng: Random) -> str:
+    """`text`, sometimes changed to lower case, to capitals, or to begin with a capital."""
     return rng.choices((text, text.lower(), text.upper(), text[:1].upper() + text[1:]), (70, 8, 2, 20))[0]

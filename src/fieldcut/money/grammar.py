@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from fieldcut.money.dice import Dice
+from fieldcut.money.sampler import Sampler
 from fieldcut.money.slots import CLOSE, OPEN, SLOTS
 from fieldcut.records import Record, Span
 
@@ -32,11 +32,11 @@ def rules() -> Mapping[str, list[Template]]:
     return found
 
 
-def expanded(name: str, dice: Dice) -> str:
+def expanded(name: str, draw: Sampler) -> str:
     """Random text for a rule or a slot, with its amounts marked."""
     if name in SLOTS:
-        return SLOTS[name](dice)
-    return _filled(dice.pick(rules()[name]), dice)
+        return SLOTS[name](draw)
+    return _filled(draw.pick(rules()[name]), draw)
 
 
 def record_of(marked: str) -> Record:
@@ -65,11 +65,11 @@ def _template(line: str) -> Template:
     return template
 
 
-def _filled(template: Template, dice: Dice) -> str:
+def _filled(template: Template, draw: Sampler) -> str:
     text = ""
     for part in template:
         if not isinstance(part, str):
-            text += _filled(dice.pick(part), dice)
+            text += _filled(draw.pick(part), draw)
         else:
-            text += expanded(part[1:-1].replace("@", dice.language), dice) if part[0] == "<" else part
+            text += expanded(part[1:-1].replace("@", draw.language), draw) if part[0] == "<" else part
     return text

@@ -25,7 +25,7 @@ FEATURE_BYTES = {"money": 600_000, "price": 250_000}
 def built(name: str, seed: int) -> Model:
     """The built-in model `name`, learned afresh."""
     model: Model = learn(examples=generate(name, RECORDS[name], seed), seed=seed)
-    schema = Schema({"money": "money"}, settles=True)
+    schema = Schema({"money": "money"}, refines=True)
     # Generated text says nothing of real text: a summary of it would report drift, and its calibration would mislead.
     model = replace(_pruned(model, FEATURE_BYTES[name]), summary=None, schema=schema)
     assert isinstance(model.cutter, FieldCutter)
@@ -44,7 +44,7 @@ def main() -> None:
 
 
 def _pruned(model: Model, size: int) -> Model:
-    """`model` with as many of its weightiest features as fit in `size` bytes. Most others belong to made-up words."""
+    """`model` with as many of its strongest features as fit in `size` bytes. Most others belong to made-up words."""
     stored = model.cutter.stored()
     keys, weights = stored.arrays["keys"], stored.arrays["weights"]
     # Features come commonest first, so by Zipf's law this is weight × √frequency. Weight alone costs recall.

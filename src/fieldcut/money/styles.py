@@ -6,7 +6,7 @@ from decimal import Decimal
 from babel.numbers import format_currency, get_territory_currencies
 
 from fieldcut.money.cldr import countries, locales, spellings
-from fieldcut.money.dice import Dice
+from fieldcut.money.sampler import Sampler
 from fieldcut.money.vocabulary import symbols
 
 COMMON_SYMBOLS = ("$",) * 12 + ("€", "€", "€", "£", "£", "£", "US$", "US$", "¥", "₹", "Rs", "USD", "EUR", "GBP")
@@ -21,138 +21,138 @@ _FRACTIONS = {
 }
 
 
-def money(dice: Dice) -> str:
+def money(draw: Sampler) -> str:
     """An amount with its currency, in any style."""
     styles = (in_figures, in_millions, named, in_words, with_minor_units, with_weak_symbol, unusual)
-    return dice.rng.choices(styles, (32, 19, 21, 10, 7, 5, 6))[0](dice)
+    return draw.rng.choices(styles, (32, 19, 21, 10, 7, 5, 6))[0](draw)
 
 
-def in_figures(dice: Dice) -> str:
+def in_figures(draw: Sampler) -> str:
     """Like "$1,200" and "12,50 €"."""
-    return with_symbol(dice, dice.number(), any_symbol(dice))
+    return with_symbol(draw, draw.number(), any_symbol(draw))
 
 
-def in_millions(dice: Dice) -> str:
+def in_millions(draw: Sampler) -> str:
     """Like "US$4.6 billion" and "£85k"."""
-    figure, symbol = dice.scaled_number(), any_symbol(dice)
-    if _OF[dice.language] and dice.chance(0.4):
-        return f"{figure} {dice.pick(('de ', ''))}{symbol}"
-    return with_symbol(dice, figure, symbol) + (f" {any_name(dice)}" if dice.chance(0.03) else "")
+    figure, symbol = draw.scaled_number(), any_symbol(draw)
+    if _OF[draw.language] and draw.chance(0.4):
+        return f"{figure} {draw.pick(('de ', ''))}{symbol}"
+    return with_symbol(draw, figure, symbol) + (f" {any_name(draw)}" if draw.chance(0.03) else "")
 
 
-def named(dice: Dice) -> str:
+def named(draw: Sampler) -> str:
     """Like "3,000 baht" and "20-million-dollar"."""
-    if dice.chance(0.5):
-        return f"{dice.number()} {any_name(dice)}"
-    written = f"{dice.scaled_number(short=0.1)} {_OF[dice.language]}{any_name(dice)}"
-    return written.replace(" ", "-") if dice.language == "en" and dice.chance(0.1) else written
+    if draw.chance(0.5):
+        return f"{draw.number()} {any_name(draw)}"
+    written = f"{draw.scaled_number(short=0.1)} {_OF[draw.language]}{any_name(draw)}"
+    return written.replace(" ", "-") if draw.language == "en" and draw.chance(0.1) else written
 
 
-def in_words(dice: Dice) -> str:
+def in_words(draw: Sampler) -> str:
     """Like "two hundred bucks" and "half a million euros"."""
-    if dice.chance(0.75):
-        words = dice.spelled()
-        return f"{'a ' + words[4:] if words.startswith('one ') and dice.chance(0.3) else words} {any_name(dice)}"
-    count = dice.pick(_FRACTIONS[dice.language]) if dice.chance(0.4) else dice.spelled(dice.size(2))
-    return f"{count} {dice.pick(dice.words.scales)} {_OF[dice.language]}{any_name(dice)}"
+    if draw.chance(0.75):
+        words = draw.spelled()
+        return f"{'a ' + words[4:] if words.startswith('one ') and draw.chance(0.3) else words} {any_name(draw)}"
+    count = draw.pick(_FRACTIONS[draw.language]) if draw.chance(0.4) else draw.spelled(draw.size(2))
+    return f"{count} {draw.pick(draw.words.scales)} {_OF[draw.language]}{any_name(draw)}"
 
 
-def with_minor_units(dice: Dice) -> str:
+def with_minor_units(draw: Sampler) -> str:
     """Like "40 cents" and "three euros fifty"."""
-    write: Callable[[int], str] = dice.spelled if dice.chance(0.35) else str
-    cents, unit = write(dice.between(1, 99)), dice.pick(dice.words.minor)
-    if dice.chance(0.45):
-        return dice.pick((f"{cents} {unit}", f"{cents} {unit}", f"{dice.decimal_number()} {unit}", f"{cents}-{unit}"))
-    if dice.language == "en" and dice.chance(0.1):
+    write: Callable[[int], str] = draw.spelled if draw.chance(0.35) else str
+    cents, unit = write(draw.between(1, 99)), draw.pick(draw.words.minor)
+    if draw.chance(0.45):
+        return draw.pick((f"{cents} {unit}", f"{cents} {unit}", f"{draw.decimal_number()} {unit}", f"{cents}-{unit}"))
+    if draw.language == "en" and draw.chance(0.1):
         return (
-            f"{dice.pick(('a', 'one'))} {dice.pick(('dollar', 'buck', 'pound', 'euro'))} {dice.spelled(dice.size(2))}"
+            f"{draw.pick(('a', 'one'))} {draw.pick(('dollar', 'buck', 'pound', 'euro'))} {draw.spelled(draw.size(2))}"
         )
-    major = f"{write(dice.size(2))} {dice.pick(dice.words.common_names)}"
-    return f"{major} {dice.pick(('', *_AND[dice.language]))}{cents}" + (f" {unit}" if dice.chance(0.65) else "")
+    major = f"{write(draw.size(2))} {draw.pick(draw.words.common_names)}"
+    return f"{major} {draw.pick(('', *_AND[draw.language]))}{cents}" + (f" {unit}" if draw.chance(0.65) else "")
 
 
-def with_weak_symbol(dice: Dice) -> str:
-    """Like "R120 000" and "TRY 4.5 million", where only the size of the number gives the currency away."""
-    symbol = dice.pick(symbols(weak=True) if dice.chance(0.5) else ("R", "R", "N", "N", "P", "K", "SR", "LE", "KD"))
-    if len(symbol) > 1 and dice.chance(0.3):
-        return f"{dice.number(decimals=2)} {symbol}"
-    large = dice.scaled_number(short=0.2) if dice.chance(0.5) else dice.big_number() + dice.pick(("", "", ".00"))
-    return symbol + (" " if len(symbol) > 1 and dice.chance(0.4) else "") + large
+def with_weak_symbol(draw: Sampler) -> str:
+    """Like "R120 000" and "TRY 4.5 million", where only the size of the number shows that it is money."""
+    symbol = draw.pick(symbols(weak=True) if draw.chance(0.5) else ("R", "R", "N", "N", "P", "K", "SR", "LE", "KD"))
+    if len(symbol) > 1 and draw.chance(0.3):
+        return f"{draw.number(decimals=2)} {symbol}"
+    large = draw.scaled_number(short=0.2) if draw.chance(0.5) else draw.big_number() + draw.pick(("", "", ".00"))
+    return symbol + (" " if len(symbol) > 1 and draw.chance(0.4) else "") + large
 
 
-def unusual(dice: Dice) -> str:
-    """Rarer habits."""
-    code, count = dice.pick(spellings()["scaled_codes"].split()), dice.size(3)
-    large = dice.scaled_number() if dice.chance(0.4) else dice.number()
-    return dice.pick(
+def unusual(draw: Sampler) -> str:
+    """Rarer forms, such as "5 grand", "30 MUSD" and "4€90"."""
+    code, count = draw.pick(spellings()["scaled_codes"].split()), draw.size(3)
+    large = draw.scaled_number() if draw.chance(0.4) else draw.number()
+    return draw.pick(
         (
-            f"{dice.pick((count, dice.spelled(dice.size(2))))} grand",
-            f"{dice.size(2)} {code} {dice.between(10, 99)}",
-            f"{dice.capitals()[:2]}{dice.pick(('$', ''))}{count} {dice.pick(('million', 'billion'))}",
-            f"{dice.between(1, 99)}{dice.pick('p¢')}",
-            dice.pick((f"{count} {dice.pick('MkT')}{code}", f"M{code} {count}")),
-            f"{count}{dice.pick(('', ' '))}{dice.pick(('M€', 'k€', 'Md€', 'M$'))}",
+            f"{draw.pick((count, draw.spelled(draw.size(2))))} grand",
+            f"{draw.size(2)} {code} {draw.between(10, 99)}",
+            f"{draw.capitals()[:2]}{draw.pick(('$', ''))}{count} {draw.pick(('million', 'billion'))}",
+            f"{draw.between(1, 99)}{draw.pick('p¢')}",
+            draw.pick((f"{count} {draw.pick('MkT')}{code}", f"M{code} {count}")),
+            f"{count}{draw.pick(('', ' '))}{draw.pick(('M€', 'k€', 'Md€', 'M$'))}",
             f"${large} {code}",
-            f"{dice.pick((code, code.lower(), 'US', 'us', 'C', 'HK'))}{dice.pick(('$', ' $', '$ ', ' $ '))}{large}",
-            with_symbol(dice, dice.shop_number(), dice.pick(("CHF", "Fr.", "€", "kr", "Kč", "zł")), after=0.5),
-            f"{dice.pick(dice.words.common_names[:4])} {dice.big_number()}",
-            dice.pick((f"{count}€{dice.between(10, 99)}", f"$.{dice.between(10, 99)}", f"$0.00{count}")),
+            f"{draw.pick((code, code.lower(), 'US', 'us', 'C', 'HK'))}{draw.pick(('$', ' $', '$ ', ' $ '))}{large}",
+            with_symbol(draw, draw.shop_number(), draw.pick(("CHF", "Fr.", "€", "kr", "Kč", "zł")), after=0.5),
+            f"{draw.pick(draw.words.common_names[:4])} {draw.big_number()}",
+            draw.pick((f"{count}€{draw.between(10, 99)}", f"$.{draw.between(10, 99)}", f"$0.00{count}")),
         )
     )
 
 
-def as_scraped(dice: Dice) -> str:
+def as_scraped(draw: Sampler) -> str:
     """A price that has lost its markup, shows a database's decimals, or looks like a year or a measure."""
-    whole, cents = dice.size(3), f"{dice.between(0, 99):02}"
-    return dice.pick(
+    whole, cents = draw.size(3), f"{draw.between(0, 99):02}"
+    return draw.pick(
         (
-            f"{dice.number(decimals=0)}{dice.pick(('€', '€ ', ' € ', ' €'))}{cents}",
-            dice.pick((f"${whole} {cents}", f"{whole} {cents} €")),
-            f"{whole}.{cents}{dice.pick(('00', '0000', dice.between(10, 99)))}",
-            str(dice.between(1900, 2099)),
-            f"{dice.size(5)}{dice.pick(('', ' '))}{dice.pick(('Ft', 'KM', 'Lei', 'RON', 'RUB', 'R', 'Din', 'SR'))}",
+            f"{draw.number(decimals=0)}{draw.pick(('€', '€ ', ' € ', ' €'))}{cents}",
+            draw.pick((f"${whole} {cents}", f"{whole} {cents} €")),
+            f"{whole}.{cents}{draw.pick(('00', '0000', draw.between(10, 99)))}",
+            str(draw.between(1900, 2099)),
+            f"{draw.size(5)}{draw.pick(('', ' '))}{draw.pick(('Ft', 'KM', 'Lei', 'RON', 'RUB', 'R', 'Din', 'SR'))}",
         )
     )
 
 
-def in_any_locale(dice: Dice) -> str:
+def in_any_locale(draw: Sampler) -> str:
     """An amount as CLDR has some locale write it."""
-    locale = dice.pick(locales())
-    own = get_territory_currencies(locale.territory or "") if dice.chance(0.6) else []
-    amount = Decimal(dice.size(9)).scaleb(-dice.pick((0, 2, 2))) * dice.pick((1, 1, 1, -1))
-    code, system = dice.pick(own or list(countries())), dice.pick(("latn", "default"))
+    locale = draw.pick(locales())
+    own = get_territory_currencies(locale.territory or "") if draw.chance(0.6) else []
+    amount = Decimal(draw.size(9)).scaleb(-draw.pick((0, 2, 2))) * draw.pick((1, 1, 1, -1))
+    code, system = draw.pick(own or list(countries())), draw.pick(("latn", "default"))
     return format_currency(amount, code, locale=locale, numbering_system=system).strip()
 
 
-def in_myriads(dice: Dice) -> str:
+def in_myriads(draw: Sampler) -> str:
     """Like "1億2000万円"."""
-    scale = dice.pick(
-        ("", "", "万", "万", "億", "亿", "千", "만", f"億{dice.size(4)}万", f"万{dice.size(4)}", "만 5천")
+    scale = draw.pick(
+        ("", "", "万", "万", "億", "亿", "千", "만", f"億{draw.size(4)}万", f"万{draw.size(4)}", "만 5천")
     )
-    figure = f"{dice.size(4):,}{scale}"
+    figure = f"{draw.size(4):,}{scale}"
     return (
-        dice.pick("¥￥") + figure
-        if dice.chance(0.2)
-        else figure + dice.pick(("円", "円", "元", "원", "원", "美元", "ドル", "欧元"))
+        draw.pick("¥￥") + figure
+        if draw.chance(0.2)
+        else figure + draw.pick(("円", "円", "元", "원", "원", "美元", "ドル", "欧元"))
     )
 
 
-def with_symbol(dice: Dice, figure: str, symbol: str, after: float | None = None) -> str:
+def with_symbol(draw: Sampler, figure: str, symbol: str, after: float | None = None) -> str:
     """`figure` with `symbol` on one side. `after` is the chance that it follows."""
     is_word = symbol[-1].isalpha() or symbol[-1] == "."
     if after is None:
-        after = 0.55 if dice.language != "en" else 0.3 if is_word else 0.1
-    if symbol.isupper() and len(symbol) == 3 and dice.chance(0.12):
-        symbol = dice.pick((symbol.lower(), symbol.title()))
-    if dice.chance(after):
-        return figure + (" " if dice.chance(0.7) or figure[-1].isalpha() else "") + symbol
-    return symbol + (" " if dice.chance(0.55 if is_word else 0.15) else "") + figure
+        after = 0.55 if draw.language != "en" else 0.3 if is_word else 0.1
+    if symbol.isupper() and len(symbol) == 3 and draw.chance(0.12):
+        symbol = draw.pick((symbol.lower(), symbol.title()))
+    if draw.chance(after):
+        return figure + (" " if draw.chance(0.7) or figure[-1].isalpha() else "") + symbol
+    return symbol + (" " if draw.chance(0.55 if is_word else 0.15) else "") + figure
 
 
-def any_symbol(dice: Dice) -> str:
-    return dice.pick(COMMON_SYMBOLS if dice.chance(0.55) else symbols(weak=False))
+def any_symbol(draw: Sampler) -> str:
+    return draw.pick(COMMON_SYMBOLS if draw.chance(0.55) else symbols(weak=False))
 
 
-def any_name(dice: Dice) -> str:
-    words = dice.words
-    return dice.pick(dice.rng.choices((words.common_names, words.nouns, words.full_names), (45, 30, 25))[0])
+def any_name(draw: Sampler) -> str:
+    words = draw.words
+    return draw.pick(draw.rng.choices((words.common_names, words.nouns, words.full_names), (45, 30, 25))[0])

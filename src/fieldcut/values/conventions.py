@@ -1,4 +1,4 @@
-"""What a locale settles: the decimal mark, which dollar "$" is, and how large a billion is."""
+"""What a locale refines: the decimal mark, which dollar "$" is, and how large a billion is."""
 
 from __future__ import annotations
 

@@ -2,38 +2,39 @@
 
 import re
 
+from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import Conventions
 from fieldcut.values.lexicon import Unit, lexicon, matches
-from fieldcut.values.site import Site
 
+LEADS_A_NUMBER = re.compile(r" ?\d")
 _WORD_ENDING = re.compile(r"[\d'’.][a-z]+ ")  # "it's $5" and "2br $900" are not in Singapore and Brazil.
-_TWICE = re.compile(r"(\D{1,3})[\d.,]{1,20}\s?\1(?! ?\d)")  # "9,99 €14,99 €", which has lost its markup
+_TWICE = re.compile(r"(\D{1,3})[\d.,]{1,20}\s?\1(?! ?\d)")  # "9,99 €14,99 €", two prices run together
 _TWO_DIGITS = re.compile(r"\d\d?(?![.,]?\d)")
 _UNSEEN_SYMBOL = "\u00a0\u200b"  # How CLDR writes the escudo
 _LONGEST_LEAD = 24  # Characters of a symbol or name that leads a number, with the gap after it
 
 
-def unit_before(site: Site, at: int) -> tuple[Unit, int] | None:
+def unit_before(context: SpanContext, at: int) -> tuple[Unit, int] | None:
     """The currency that ends at `at` or a gap before it, and its start."""
-    backwards = site.text[max(site.floor, at - _LONGEST_LEAD) : at][::-1]
+    backwards = context.text[max(context.floor, at - _LONGEST_LEAD) : at][::-1]
     for unit, near, far in matches(lexicon().before, backwards, 0):
         start = at - far
-        ends_a_word = " " in unit.form and start and _WORD_ENDING.match(site.text, start - 1)
-        if not ends_a_word and _is_meant(site, unit, start, at - near, backwards[:near]):
+        ends_a_word = " " in unit.form and start and _WORD_ENDING.match(context.text, start - 1)
+        if not ends_a_word and _is_meant(context, unit, start, at - near, backwards[:near]):
             return unit, start
     return None
 
 
-def unit_after(site: Site, at: int) -> tuple[Unit, int] | None:
+def unit_after(context: SpanContext, at: int) -> tuple[Unit, int] | None:
     """The currency that starts at `at` or a gap after it, and its end."""
-    text = site.text
-    if "" in site.conventions.symbols and text.startswith(_UNSEEN_SYMBOL, at):
-        return Unit("", site.conventions.symbols[""], 0, False), at + len(_UNSEEN_SYMBOL)
+    text = context.text
+    if "" in context.conventions.symbols and text.startswith(_UNSEEN_SYMBOL, at):
+        return Unit("", context.conventions.symbols[""], 0, False), at + len(_UNSEEN_SYMBOL)
     for unit, start, end in matches(lexicon().after, text, at):
         leads_the_next = text[end : end + 1].isdecimal() and _leads_the_next(text, at, start, end)
-        parts_the_cents = unit.form == "€" and site.start < at and site.end == end + 2  # "12 €50"
-        if (parts_the_cents or not leads_the_next) and _is_meant(site, unit, start, end, text[at:start]):
-            ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > site.end
+        parts_the_cents = unit.form == "€" and context.start < at and context.end == end + 2  # "12 €50"
+        if (parts_the_cents or not leads_the_next) and _is_meant(context, unit, start, end, text[at:start]):
+            ends_a_sentence = unit.form.endswith(" .") and unit.form.count(".") == 1 and end > context.end
             return unit, end - ends_a_sentence
     return None
 
@@ -47,16 +48,16 @@ def codes_of(unit: Unit, conventions: Conventions) -> tuple[str, ...]:
 
 
 def _leads_the_next(text: str, at: int, start: int, end: int) -> bool:
-    """Whether a symbol that touches the digits after it is theirs, as in "3 $5 vouchers" but not in "4€90"."""
+    """Whether a symbol that touches the digits after it belongs to them, as in "3 $5 vouchers" but not in "4€90"."""
     return not _TWICE.match(text, start) and (start > at or not _TWO_DIGITS.match(text, end))
 
 
-def _is_meant(site: Site, unit: Unit, start: int, end: int, gap: str) -> bool:
+def _is_meant(context: SpanContext, unit: Unit, start: int, end: int, gap: str) -> bool:
     """Whether a form that could be something else is a currency here, `gap` away from its number."""
     if not unit.weak and " " not in unit.form:
         return True
-    written = site.text[start:end]
-    inside = start < site.end and site.start < end
+    written = context.text[start:end]
+    inside = start < context.end and context.start < end
     if "\n" in written and "$" in written:  # "Studio B", then "$750"
         return False
     if " " in written and not set(written).isdisjoint("$£¥"):  # "send us $5", "A $5 bill"
@@ -64,8 +65,8 @@ def _is_meant(site: Site, unit: Unit, start: int, end: int, gap: str) -> bool:
         begins = start + written.index(letters)
         code = lexicon().after.get(letters.lower(), {}).get("") if len(letters) == 3 else None
         is_code = (len(letters) > 1 and letters.isupper()) or bool(code and not code.weak)
-        return is_code or (site.start <= begins < site.end and written != "a $")
-    if not unit.weak or unit.form in site.conventions.symbols:
+        return is_code or (context.start <= begins < context.end and written != "a $")
+    if not unit.weak or unit.form in context.conventions.symbols:
         return True
     touches = set(gap).isdisjoint(" \n\t-")  # A non-breaking space binds a symbol to its number.
     if unit.power < 0:  # "50p"

@@ -76,7 +76,7 @@ def matches(trie: Trie, text: str, at: int) -> list[tuple[Any, int, int]]:
 
 
 def trie_of(entries: Iterable[Unit | Scale], backwards: bool = False) -> Trie:
-    """A trie of `entries`. Of two with one form, the later stands."""
+    """A trie of `entries`. Of two with the same form, the later wins."""
     root: Trie = {}
     for entry in entries:
         node = root

@@ -1,31 +1,30 @@
-"""The value of a quantity, once it is settled whether "1,250" is over a thousand or under two."""
+"""The value of a scaled number, which for "1,250" depends on whether the comma is a decimal mark."""
 
 import re
 from decimal import Decimal
 
-from fieldcut import limits
+from fieldcut.values.context import SpanContext
 from fieldcut.values.language import language_near
 from fieldcut.values.lexicon import lexicon
 from fieldcut.values.numerals import EXACT, decimal_mark_near, decimal_marks, scaled, value_of
-from fieldcut.values.quantities import Quantity
-from fieldcut.values.site import Site
+from fieldcut.values.scaled_numbers import ScaledNumber
 
 _PER_VOLUME = re.compile(r" ?\S{0,5} ?(?:/ ?|per |pro |a |le |el )(?:l|lit[er]{2}|litro|gal|gallon)\b", re.IGNORECASE)
 
 
 def total_of(
-    site: Site, quantity: Quantity, currencies: tuple[str, ...], money: bool, is_led: bool = False
+    context: SpanContext, number: ScaledNumber, currencies: tuple[str, ...], money: bool, is_led: bool = False
 ) -> tuple[Decimal | None, str, bool]:
-    """The quantity's value or None, the decimal mark that it was read with, and whether another reading remains."""
+    """The number's value or None, the decimal mark that it was read with, and whether another reading remains."""
     total, mark, doubtful = None, "", False
-    for figure, power in quantity.terms if quantity.readable else ():
+    for figure, power in number.terms if number.readable else ():
         if isinstance(figure, str):
-            marks = decimal_marks(figure, site.conventions.group_size) if len(figure) <= 2 * limits.VALUE_DIGITS else ()
+            marks = decimal_marks(figure, context.conventions.group_size)
             if not marks:
                 return None, "", False
             mark = marks[-1]
             if len(marks) > 1:
-                is_decimal, doubtful = _is_decimal(site, quantity, figure, mark, currencies, money, is_led)
+                is_decimal, doubtful = _is_decimal(context, number, figure, mark, currencies, money, is_led)
                 mark = mark if is_decimal else ""
             figure = value_of(figure, mark)
         value = scaled(figure, power)
@@ -34,28 +33,34 @@ def total_of(
 
 
 def _is_decimal(
-    site: Site, quantity: Quantity, numeral: str, mark: str, currencies: tuple[str, ...], money: bool, is_led: bool
+    context: SpanContext,
+    number: ScaledNumber,
+    numeral: str,
+    mark: str,
+    currencies: tuple[str, ...],
+    money: bool,
+    is_led: bool,
 ) -> tuple[bool, bool]:
     """Whether the one mark of a numeral such as "1,250" is its decimal mark, and whether that is in doubt.
 
-    The first evidence stands: the locale, a price of fuel, the currency, zeros, the record, the scale word, habit.
+    The first of these decides: the locale, a price of fuel, the currency, zeros, nearby numerals, the scale word.
     """
     mark = {"．": ".", "，": ","}.get(mark, mark)
-    if site.conventions.decimal:
-        return mark == site.conventions.decimal or (money and mark == site.conventions.money_decimal), False
-    if numeral[1] in ".," and _PER_VOLUME.match(site.text, quantity.end):
+    if context.conventions.decimal:
+        return mark == context.conventions.decimal or (money and mark == context.conventions.money_decimal), False
+    if numeral[1] in ".," and _PER_VOLUME.match(context.text, number.end):
         return True, False
     known = lexicon()
     home = known.decimals.get(currencies[0], "") if currencies else ""
-    if home and mark != home and not (quantity.scale and mark == "."):
+    if home and mark != home and not (number.scale and mark == "."):
         return False, False
     has_thousandths = bool(currencies) and currencies[0] in known.thousandths
-    if money and numeral.endswith("000") and not has_thousandths and not quantity.scale:  # Nobody pads a price so.
+    if money and numeral.endswith("000") and not has_thousandths and not number.scale:  # Not 2.000 for 2
         return False, currencies == ("GBP",) and is_led
-    if shown := decimal_mark_near(site.text, quantity.start):
+    if shown := decimal_mark_near(context.text, number.start):
         return mark == shown, False
-    if quantity.scale:
-        return mark == (quantity.scale.decimal or "."), home != (quantity.scale.decimal or ".")
+    if number.scale:
+        return mark == (number.scale.decimal or "."), home != (number.scale.decimal or ".")
     if has_thousandths:
         return True, home != mark
     if mark != "." or not money:
@@ -64,5 +69,5 @@ def _is_decimal(
         return False, True
     # Prices with three decimals, as of shares, seldom end in a zero. But countries that group with a point rarely write
     # in English, or put a foreign symbol first unless it is the dollar's.
-    is_at_home = is_led and (currencies[0] != "USD" or language_near(site.text, quantity.start) == "en")
+    is_at_home = is_led and (currencies[0] != "USD" or language_near(context.text, number.start) == "en")
     return is_at_home or not numeral.endswith("0"), True

@@ -5,8 +5,8 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 from fieldcut import limits
+from fieldcut.values.context import SpanContext
 from fieldcut.values.lexicon import ZERO_WIDTH, lexicon, matches
-from fieldcut.values.site import Site
 
 EXACT = Context(prec=4 * limits.VALUE_DIGITS)  # Arithmetic must not depend on the caller's decimal context.
 SMALLEST = Decimal(f"1e-{limits.VALUE_DECIMALS}")
@@ -47,12 +47,13 @@ _DIGITS_BEFORE = re.compile(rf"(?:{_UNSEEN}(?:[{_MARKS}]{_UNSEEN})?\d)+")  # Mat
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
 _PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
 _PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
-_LONE_COMMA = re.compile(r"(?<=[^\d\s][ (]),\d\d(?![.,]?\d)")  # "nur ,45 €", but not "4 ,45 €" or "rent ,450 €"
+_BEFORE_A_FRACTION = (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,")  # As in "$.75"
+_LEADING_COMMA = re.compile(r"(?<=[^\d\s][ (]),\d\d(?![.,]?\d)")  # "nur ,45 €", but not "4 ,45 €" or "rent ,450 €"
 _AFTER_A_SYMBOL = re.compile(r"(?<=[$€£¥₹])|(?<=[$€£¥₹] )")
 _NEARBY = 300  # Characters searched each way for a numeral that shows the marks: more would slow long records.
 
 CENTS = re.compile(r"[.,]\d\d(?!\d)")
-# A word that claims the number before it
+# A unit of measure, which shows that the number before it is not money
 MEASURE = re.compile(
     r" ?(?:[mcdk][lgm]|g|oz|lbs?|ft|cc|[kmgt]b|kwh?|mah|sq|sqft|pcs|pk|am)\b|[ -](?:pack|people|times|items|units"
     r"|(?:min|minute|hour|day|week|month|year)s|(?:piece|mile|met(?:re|er)|lit(?:re|er|ro)|ltr|gram|kilo|gallon|quart"
@@ -61,43 +62,41 @@ MEASURE = re.compile(
 )
 
 
-def numeral_around(site: Site, digit: int) -> tuple[int, int]:
+def numeral_around(context: SpanContext, digit: int) -> tuple[int, int]:
     """The start and end of the numeral that holds the digit at `digit`."""
-    text, start = site.text, digit
+    text, start = context.text, digit
     if not _AFTER_DIGIT_OR_MARK.match(text, digit):
-        return digit, numeral_end(site, digit)
-    floor = max(site.floor, digit - 4 * limits.VALUE_DIGITS)
+        return digit, numeral_end(context, digit)
+    floor = max(context.floor, digit - 4 * limits.VALUE_DIGITS)
     earlier = _DIGITS_BEFORE.match(text[floor:digit][::-1])
     start -= earlier.end() if earlier else 0
     before = text[max(floor, start - 2) : start]
-    if before in (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,") or _LONE_COMMA.match(
-        text, max(floor, start - 1)
-    ):
+    if before in _BEFORE_A_FRACTION or _LEADING_COMMA.match(text, max(floor, start - 1)):
         start -= 1
     elif before[-1:] == " " and before[0].isdecimal():
         groups = _GROUPS_BEFORE.search(text, floor, start)
-        if groups and (end := numeral_end(site, groups.start())) > digit:
+        if groups and (end := numeral_end(context, groups.start())) > digit:
             return groups.start(), end
-    end = numeral_end(site, start)
-    return (start, end) if end > digit else (digit, numeral_end(site, digit))
+    end = numeral_end(context, start)
+    return (start, end) if end > digit else (digit, numeral_end(context, digit))
 
 
-def numeral_end(site: Site, start: int) -> int:
+def numeral_end(context: SpanContext, start: int) -> int:
     """The end of the numeral at `start`. A plain space may also part two numbers, so crossing one takes evidence."""
-    text = site.text
+    text = context.text
     tight = _TIGHT.match(text, start)
     end = tight.end() if tight else start
     if not _SPACE_AND_DIGIT.match(text, end):
         return end
     if (spaced := _SPACED.match(text, start)) and not _is_two_numbers(text, spaced):
-        inside = site.start <= start and end + 1 < site.end
+        is_expected = context.conventions.groups_by_spaces or (context.start <= start and end + 1 < context.end)
         unmistakable = text[end + 1] == "0" or spaced[0].count(" ") > 1 or "," in spaced[0]
-        if inside or unmistakable or site.conventions.groups_by_spaces or _is_priced_as_a_whole(text, *spaced.span()):
+        if is_expected or unmistakable or _is_priced_as_a_whole(text, *spaced.span()):
             end = spaced.end()
     if not _ONE_DECIMAL_MARK.fullmatch(text, start, end) and (cents := _WRAPPED_CENTS.match(text, end)):
         return cents.end()
-    split = _SPLIT_DECIMALS.match(text, end) or (_RAISED_CENTS.match(text, start) if site.start == 0 else None)
-    return split.end() if split and split.end() <= site.end else end
+    split = _SPLIT_DECIMALS.match(text, end) or (_RAISED_CENTS.match(text, start) if context.start == 0 else None)
+    return split.end() if split and split.end() <= context.end else end
 
 
 def cleaned(numeral: str) -> str:
@@ -105,22 +104,24 @@ def cleaned(numeral: str) -> str:
     return numeral if numeral.isprintable() else _WHITESPACE.sub(" ", numeral.translate(_WITHOUT_ZERO_WIDTH))
 
 
-def may_be_two_numbers(site: Site, start: int, end: int, is_led: bool) -> bool:
+def may_be_two_numbers(context: SpanContext, start: int, end: int, is_led: bool) -> bool:
     """Whether a gap in a numeral could part two numbers, as in "iPhone 15 999 €" and "$12 500 reward"."""
-    text = site.text
+    text = context.text
     if not _TWO_GROUPS.match(text, start, end):
         return bool(_UNMARKED_CENTS.search(text, start, end))
     if is_led:
-        return not site.conventions.groups_by_spaces and bool(_WORD_AFTER.match(text, end))
+        return not context.conventions.groups_by_spaces and bool(_WORD_AFTER.match(text, end))
     return bool(_NAME_BEFORE.search(text, max(0, start - 30), start))
 
 
 def decimal_marks(numeral: str, group_size: int = 3) -> tuple[str, ...]:
     """Each decimal mark under which `numeral` is well formed, where "" is none: two for "1,250", none for "1,2,3"."""
+    if len(numeral) > 2 * limits.VALUE_DIGITS:
+        return ()
     if numeral.isdecimal():
         return ("",)
-    if plain := _ONE_DECIMAL_MARK.fullmatch(numeral):
-        return (plain[1] or plain[2],)
+    if simple := _ONE_DECIMAL_MARK.fullmatch(numeral):
+        return (simple[1] or simple[2],)
     parts = _MARK.split(numeral)
     groups, marks = parts[::2], [mark.strip(" ")[:1] or " " for mark in parts[1::2]]
     last = marks[-1]
@@ -172,7 +173,7 @@ def _is_two_numbers(text: str, spaced: re.Match[str]) -> bool:
 
 
 def _is_priced_as_a_whole(text: str, start: int, end: int) -> bool:
-    """Whether a symbol or code stands apart after a numeral, which is the habit of those who group by spaces."""
+    """Whether a symbol or code stands apart after a numeral, as is usual where digits are grouped by spaces."""
     if text[end : end + 1] != " " or text[start - 1 : start].strip("(").strip() or text[end + 2 : end + 3].isdecimal():
         return False
     return any(not unit.weak and len(unit.form) <= 3 for unit, _, _ in matches(lexicon().after, text, end))

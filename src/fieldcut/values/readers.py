@@ -1,18 +1,18 @@
 """One reader for each type of field. Each gives the span's one value, or None if it holds none or several."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
 
 from fieldcut.values.amounts import Amount
+from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.marks import total_of
 from fieldcut.values.numerals import EXACT, bounded
-from fieldcut.values.quantities import Figure, Quantity, first_figure, quantity_from
+from fieldcut.values.scaled_numbers import Figure, ScaledNumber, first_figure, scaled_number_from
 from fieldcut.values.scales import is_abbreviation
 from fieldcut.values.signs import sign_before
-from fieldcut.values.site import Site
 from fieldcut.values.spans import amounts_in, share_across_range
 from fieldcut.values.words import fraction, ratio
 
@@ -23,65 +23,65 @@ _POWER = re.compile(r"[⁰¹²³⁴-⁹]")
 _SQUARED = re.compile(r"(?:(?<=[^\W\d_])|(?<=\^))[23]\b")  # The digit of "m2"
 
 
-def read_money(site: Site) -> Amount | None:
+def read_money(context: SpanContext) -> Amount | None:
     """The amount in the likes of "$1,200/mo" and "1.2k". A bare number gives way to one with a currency."""
-    amounts = amounts_in(site)
+    amounts = amounts_in(context)
     for low, high in pairwise(amounts):
-        share_across_range(site.text, low, high)
-    amounts = [amount for amount in amounts if amount.start < site.end and site.start < amount.end]
+        share_across_range(context.text, low, high)
+    amounts = [amount for amount in amounts if amount.start < context.end and context.start < amount.end]
     amounts = [amount for amount in amounts if amount.currencies] or amounts
     return amounts[0] if len(amounts) == 1 else None
 
 
-def read_number(site: Site) -> Amount | None:
+def read_number(context: SpanContext) -> Amount | None:
     """The number in the likes of "2br", "two", "5 1/3", "½" and "1.5 million"."""
-    figure = first_figure(site, site.start)
+    figure = first_figure(context, context.start)
     if figure is None:
         return None
-    quantity = _count_from(site, figure)
-    value, _, doubtful = total_of(site, quantity, (), money=False)
+    number = _count_from(context, figure)
+    value, _, doubtful = total_of(context, number, (), money=False)
     if value is None:
         return None
-    start, end = quantity.start, quantity.end
-    if dozen := _DOZEN.match(site.text, end):
+    start, end = number.start, number.end
+    if dozen := _DOZEN.match(context.text, end):
         value, end = ratio(*EXACT.multiply(value, 12).as_integer_ratio()), dozen.end()
-    if value and (sign := sign_before(site, start, end)):
+    if value and (sign := sign_before(context, start, end)):
         value, start, doubtful = value.copy_negate(), sign.start, doubtful or sign.doubtful
-    site.floor = end
-    other = first_figure(site, end)
-    if (other and not _SQUARED.match(site.text, other.start)) or _POWER.match(site.text, end, site.end):
+    context.floor = end
+    other = first_figure(context, end)
+    if (other and not _SQUARED.match(context.text, other.start)) or _POWER.match(context.text, end, context.end):
         return None
-    return Amount(start, end, bounded(value), doubtful=doubtful or quantity.doubtful)
+    return Amount(start, end, bounded(value), doubtful=doubtful or number.doubtful)
 
 
-def read_year(site: Site) -> Amount | None:
+def read_year(context: SpanContext) -> Amount | None:
     """The year in the likes of "1971b" and "(May 1998)". Two digits do not say their century."""
-    found = _YEAR.finditer(site.text, site.start, site.end + len("'s "))
-    years = {int(year[0]) for year in found if year.end() <= site.end and int(year[0]) in _YEARS}
-    return Amount(site.start, site.end, Decimal(years.pop())) if len(years) == 1 else None
+    found = _YEAR.finditer(context.text, context.start, context.end + len("'s "))
+    years = {int(year[0]) for year in found if year.end() <= context.end and int(year[0]) in _YEARS}
+    return Amount(context.start, context.end, Decimal(years.pop())) if len(years) == 1 else None
 
 
-READERS: dict[str, Callable[[Site], Amount | None]] = {"money": read_money, "number": read_number, "year": read_year}
+READERS = {"money": read_money, "number": read_number, "year": read_year}
 
 
 def values_in(text: str, kind: str, locale: str | None = None) -> Iterator[tuple[int, int, Decimal]]:
     """The start, end and value of everything in `text` that can be read as this type."""
     conventions, at = conventions_of(locale), 0
-    while figure := first_figure(Site(text, at, len(text), conventions, at), at):
+    while figure := first_figure(SpanContext(text, at, len(text), conventions, at), at):
         start, end = figure.start, max(figure.end, figure.start + 1)
         if kind == "number" and (part := fraction(text, end) or fraction(text, start)) and part[0] < 1:
             end = max(end, part[1])
-        amount = READERS[kind](Site(text, start, end, conventions, at))
+        amount = READERS[kind](SpanContext(text, start, end, conventions, at))
         if amount and amount.value is not None:
             yield amount.start, amount.end, amount.value
         at = max(end, amount.end if amount else 0)
 
 
-def _count_from(site: Site, figure: Figure) -> Quantity:
+def _count_from(context: SpanContext, figure: Figure) -> ScaledNumber:
     start, end, value = figure
-    if isinstance(value, str) and (part := fraction(site.text, start)) and part[1] <= site.end:
-        return Quantity(start, part[1], [(part[0], 0)])
-    quantity = quantity_from(site, figure)
-    if quantity.scale and is_abbreviation(quantity.scale) and site.text[end : quantity.end].lower() not in ("k", "bn"):
-        return Quantity(start, end, [(value, 0)])  # After a plain number, "m", "mm" and "t" are units.
-    return quantity
+    if isinstance(value, str) and (part := fraction(context.text, start)) and part[1] <= context.end:
+        return ScaledNumber(start, part[1], [(part[0], 0)])
+    number = scaled_number_from(context, figure)
+    if number.scale and is_abbreviation(number.scale) and context.text[end : number.end].lower() not in ("k", "bn"):
+        return ScaledNumber(start, end, [(value, 0)])  # After a plain number, "m", "mm" and "t" are units.
+    return number

@@ -2,9 +2,9 @@
 
 import re
 
+from fieldcut.values.context import SpanContext
 from fieldcut.values.language import language_near
 from fieldcut.values.lexicon import Scale, lexicon, matches
-from fieldcut.values.site import Site
 
 _JOINED_ON = re.compile(r"[-&'’.][^\W_]")  # "$5 T-shirt", "$9 M&Ms"
 _ENGLISH_MONEY = re.compile(r" (?:dollars|bucks|pounds|quid)\b", re.IGNORECASE)
@@ -26,34 +26,34 @@ _ONLY_BESIDE = {
 _IBERIAN = frozenset("AOA ARS BOB BRL CLP COP CRC CUP DOP ESP GTQ HNL MXN MZN NIO PAB PEN PYG UYU VES".split())  # noqa: SIM905
 
 
-def scale_at(site: Site, at: int, led_by: tuple[str, ...] = ()) -> tuple[Scale, int] | None:
+def scale_at(context: SpanContext, at: int, led_by: tuple[str, ...] = ()) -> tuple[Scale, int] | None:
     """The scale word at `at` or a gap after it, and its end. `led_by` is the codes of a currency before the number."""
-    found = matches(site.conventions.scales, site.text, at)
+    found = matches(context.conventions.scales, context.text, at)
     if not found:
-        unknown = UNKNOWN_SCALE.match(site.text, at)
+        unknown = UNKNOWN_SCALE.match(context.text, at)
         return (Scale(unknown[1], None, ""), unknown.end()) if unknown else None
     scale, start, end = found[0]
-    if not led_by and site.conventions.symbols and _is_own_symbol(site, at, end):
+    if not led_by and context.conventions.symbols and _is_own_symbol(context, at, end):
         return None
-    if scale.form == "mil" and not site.conventions.language:
-        return _mil(site.text, start, end, led_by), end
-    if scale.power == 9 and _CONTINENTAL_BILLION.match(site.text, start):
+    if scale.form == "mil" and not context.conventions.language:
+        return _mil(context.text, start, end, led_by), end
+    if scale.power == 9 and _CONTINENTAL_BILLION.match(context.text, start):
         return Scale(scale.form, 12, ","), end
-    if scale.form == "billon" and not site.text.startswith(" de ", end):  # "Billón", or a slip for "billion"
+    if scale.form == "billon" and not context.text.startswith(" de ", end):  # "Billón", or a slip for "billion"
         return scale._replace(power=None), end
-    if scale.form == "t" and site.text.startswith("€", end):  # Tausend
+    if scale.form == "t" and context.text.startswith("€", end):  # Tausend
         return Scale("t", 3, ","), end
     if scale.form in _ONLY_BESIDE:
-        codes = led_by or _codes_at(site.text, end + site.text.startswith(".", end))
+        codes = led_by or _codes_at(context.text, end + context.text.startswith(".", end))
         if scale.form == "cr":
-            return _crore(site, scale, start, end, codes)
+            return (crore, end) if (crore := _crore(context, start, end, codes)) else None
         if _ONLY_BESIDE[scale.form].isdisjoint(codes) or (scale.form == "l" and not led_by):
             return None
-    if scale.form == "mia" and led_by[:1] in (("USD",), ("GBP",)) and not site.text.startswith(".", end):  # A name
+    if scale.form == "mia" and led_by[:1] in (("USD",), ("GBP",)) and not context.text.startswith(".", end):  # A name
         return None
-    if scale.form == "grand" and led_by and end > site.end:  # "$1,000 grand prize"
+    if scale.form == "grand" and led_by and end > context.end:  # "$1,000 grand prize"
         return None
-    if is_abbreviation(scale) and not _is_meant(site, scale.form, start, end, start == at):
+    if is_abbreviation(scale) and not _is_meant(context, scale.form, start, end, start == at):
         return None
     return scale, end
 
@@ -63,22 +63,22 @@ def is_abbreviation(scale: Scale) -> bool:
     return len(scale.form) < 3 and scale.form.isascii()
 
 
-def _is_meant(site: Site, form: str, start: int, end: int, touches: bool) -> bool:
-    text = site.text
+def _is_meant(context: SpanContext, form: str, start: int, end: int, touches: bool) -> bool:
+    text = context.text
     if text[end : end + 1].isdecimal() or text[end : end + 1] == "&":
         return False
     if touches:
         return True
     if len(form) == 2:
-        return end <= site.end or not text[start:end].isupper()  # "$300 MN" is in Minnesota.
-    return not _JOINED_ON.match(text, end) and (end <= site.end or text[start] in "kKmMB")
+        return end <= context.end or not text[start:end].isupper()  # "$300 MN" is in Minnesota.
+    return not _JOINED_ON.match(text, end) and (end <= context.end or text[start] in "kKmMB")
 
 
-def _is_own_symbol(site: Site, at: int, end: int) -> bool:
+def _is_own_symbol(context: SpanContext, at: int, end: int) -> bool:
     """Whether what looks like a scale is how the locale writes a currency, as "K" is in Myanmar."""
-    units = matches(lexicon().after, site.text, at)
-    own = any(unit.form in site.conventions.symbols for unit, _, stop in units if stop >= end)
-    return own and not _codes_at(site.text, end)
+    units = matches(lexicon().after, context.text, at)
+    own = any(unit.form in context.conventions.symbols for unit, _, stop in units if stop >= end)
+    return own and not _codes_at(context.text, end)
 
 
 def _mil(text: str, start: int, end: int, led_by: tuple[str, ...]) -> Scale:
@@ -102,17 +102,16 @@ def _mil(text: str, start: int, end: int, led_by: tuple[str, ...]) -> Scale:
     return (thousand if is_round else million)._replace(doubtful=True)  # "$450 mil", but "$2.5 mil"
 
 
-def _crore(site: Site, scale: Scale, start: int, end: int, codes: tuple[str, ...]) -> tuple[Scale, int] | None:
+def _crore(context: SpanContext, start: int, end: int, codes: tuple[str, ...]) -> Scale | None:
     """The "Cr" from `start` to `end`, unless it marks a credit, as it does on a statement with two decimals."""
-    decimals = _TWO_DECIMALS.search(site.text, max(0, start - len("000.00 ")), start)
-    is_capitals = site.text[start:end].isupper()
+    decimals = _TWO_DECIMALS.search(context.text, max(0, start - len("000.00 ")), start)
+    is_capitals = context.text[start:end].isupper()
     if not _RUPEES.isdisjoint(codes):
-        if decimals and decimals[1] and decimals[2] == "00":
-            return scale._replace(power=0, doubtful=True), end
-        return scale._replace(doubtful=bool(decimals and (decimals[1] or is_capitals))), end
+        is_credit = decimals and decimals[1] and decimals[2] == "00"
+        return Scale("cr", 0 if is_credit else 7, ".", doubtful=bool(decimals and (decimals[1] or is_capitals)))
     if codes or decimals or is_capitals:
         return None
-    return scale._replace(doubtful=_RUPEES.isdisjoint(site.conventions.tender)), end
+    return Scale("cr", 7, ".", doubtful=_RUPEES.isdisjoint(context.conventions.tender))
 
 
 def _codes_at(text: str, at: int) -> tuple[str, ...]:

@@ -12,10 +12,10 @@ import numpy as np
 from fieldcut.arrays import offsets_of, owners
 from fieldcut.errors import FieldcutError
 from fieldcut.records import Cuts, Values
+from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.readers import READERS
-from fieldcut.values.settling import doubted, settle
-from fieldcut.values.site import Site
+from fieldcut.values.refinement import doubted, refine
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Schema:
     types: Mapping[str, str] = field(default_factory=dict)  # For each typed field: "money", "number" or "year"
     one: tuple[str, ...] = ()  # Fields that keep only their most confident span
     locale: str | None = None
-    settles: bool = False  # The spans only point at amounts, whose edges the reader settles.
+    refines: bool = False  # Whether the reader may move the edges of spans, as it does for the built-in models
 
     def amended(
         self, labels: Sequence[str], types: Mapping[str, str] | None, one: Iterable[str] | None, locale: str | None
@@ -39,12 +39,12 @@ class Schema:
             if label not in labels:
                 raise FieldcutError(f"There is no field {label!r}. Name one of: {', '.join(labels)}.")
         for label, kind in types.items():
-            kinds = ["money"] if self.settles else list(READERS)
+            kinds = ["money"] if self.refines else list(READERS)
             if kind not in kinds:
                 raise FieldcutError(f"The field {label!r} cannot have the type {kind!r}. Use {', '.join(kinds)}.")
         if locale is not None:
             conventions_of(str(locale))
-        return Schema(types, one, self.locale if locale is None else str(locale), self.settles)
+        return Schema(types, one, self.locale if locale is None else str(locale), self.refines)
 
     def renamed(self, names: Mapping[str, str]) -> Schema:
         """The schema once each field in `names` has its new name."""
@@ -57,15 +57,15 @@ class Schema:
     def restored(stored: Mapping[str, Any], labels: Sequence[str]) -> Schema:
         """The schema whose fields a model file holds. Unsound data raises KeyError, TypeError or ValueError."""
         try:
-            blank = Schema(settles=bool(stored["settles"]))
+            blank = Schema(refines=bool(stored["refines"]))
             return blank.amended(labels, stored["types"], stored["one"], stored["locale"])
         except FieldcutError as error:
             raise ValueError("its types are not sound") from error
 
     def read(self, texts: Sequence[str | None], labels: Sequence[str], cuts: Cuts) -> tuple[Cuts, Values]:
         """The spans that are kept, and their values. Keeping one span of a field needs `cuts` to have confidences."""
-        if self.settles:
-            cuts, amounts, currencies = settle(texts, cuts, conventions_of(self.locale))
+        if self.refines:
+            cuts, amounts, currencies = refine(texts, cuts, conventions_of(self.locale))
             values = Values(self.types, amounts, currencies)
         else:
             cuts, values = self._read_fields(texts, labels, cuts)
@@ -75,8 +75,8 @@ class Schema:
 
     def value_of(self, text: str, label: str, start: int, end: int) -> tuple[Decimal | None, tuple[str, ...]]:
         """The amount and the currencies of one span."""
-        site = Site(text, start, end, conventions_of(self.locale))
-        amount = READERS[self.types[label]](site) if label in self.types else None
+        context = SpanContext(text, start, end, conventions_of(self.locale))
+        amount = READERS[self.types[label]](context) if label in self.types else None
         return (amount.value, amount.currencies) if amount else (None, ())
 
     def _read_fields(self, texts: Sequence[str | None], labels: Sequence[str], cuts: Cuts) -> tuple[Cuts, Values]:
@@ -93,7 +93,7 @@ class Schema:
         ):
             if row != current:
                 current, text, floor = row, texts[row] or "", 0
-            if amount := readers[k](Site(text, start, end, conventions, floor)):
+            if amount := readers[k](SpanContext(text, start, end, conventions, floor)):
                 amounts[span], currencies[span], doubtful[span] = amount.value, amount.currencies, amount.doubtful
             floor = end
         return doubted(cuts, doubtful), Values(self.types, amounts, currencies)

@@ -6,18 +6,18 @@ from decimal import Decimal
 from itertools import compress, pairwise, zip_longest
 
 from fieldcut.values.amounts import Amount, amount_from
+from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import Conventions
+from fieldcut.values.fast_path import simple_amount
 from fieldcut.values.lexicon import GAP
 from fieldcut.values.numerals import CENTS, MEASURE, scaled
-from fieldcut.values.plain import plain_amount
 from fieldcut.values.pounds import POUNDS, pound_cues
-from fieldcut.values.quantities import figure_around, figure_at, first_figure
-from fieldcut.values.site import Site
+from fieldcut.values.scaled_numbers import figure_around, figure_at, first_figure
 
 _REACH = 40  # Characters before a span in which its amount, or its range, may begin
 _LAST_DIGIT = re.compile(r"\d\D+\Z")
 _LED = re.compile(r"(?:[A-Z]{0,3}[^\w\s–-]|[A-Z][A-Za-z]{0,2}) ?\d")
-_WORD_AND_JOINT = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
+_WORD_AND_LINK = re.compile(r"\b[^\W\d_]+(?:-[^\W\d_]+)? (?:to|and|or|bis|und|à|et|a|y) \Z", re.IGNORECASE)
 _NEXT_DIGIT = re.compile(r"\W{0,3}(\d)")
 _FREE = re.compile(r"free|gratis|gratuite?|kostenlos", re.IGNORECASE)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)", re.IGNORECASE)
@@ -42,57 +42,57 @@ Found = tuple[list[Amount], list[int]]  # A text's amounts, and for each the ind
 def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
     """The amounts that some spans point at. `edges` holds the start and the end of each span in turn."""
     amounts: list[Amount] = []
-    finders: list[int] = []
-    site = Site(text, 0, 0, conventions)
+    sources: list[int] = []
+    context = SpanContext(text, 0, 0, conventions)
     for span in range(len(edges) // 2):
-        site.start, site.end = edges[2 * span], edges[2 * span + 1]
-        if plain := plain_amount(site):
-            site.floor = plain.end
-        found = [plain] if plain else amounts_in(site, amounts[-1] if amounts else None)
+        context.start, context.end = edges[2 * span], edges[2 * span + 1]
+        if simple := simple_amount(context):
+            context.floor = simple.end
+        found = [simple] if simple else amounts_in(context, amounts[-1] if amounts else None)
         found = [amount for amount in found if not _is_a_weight(text, amount)]
         amounts += found
-        finders += [span] * len(found)
+        sources += [span] * len(found)
     if len(amounts) == 1 and amounts[0].currencies:
-        return amounts, finders
+        return amounts, sources
     for low, high in pairwise(amounts):
         share_across_range(text, low, high)
     if all(amount.currencies for amount in amounts):
-        return amounts, finders
-    named = {finder for amount, finder in zip(amounts, finders, strict=True) if amount.currencies}
+        return amounts, sources
+    named = {source for amount, source in zip(amounts, sources, strict=True) if amount.currencies}
     kept = [
-        bool(amount.currencies) or not (finder in named or _is_not_money(text, amount, following))
-        for amount, finder, following in zip_longest(amounts, finders, amounts[1:])
+        bool(amount.currencies) or not (source in named or _is_not_money(text, amount, following))
+        for amount, source, following in zip_longest(amounts, sources, amounts[1:])
     ]
-    return list(compress(amounts, kept)), list(compress(finders, kept))
+    return list(compress(amounts, kept)), list(compress(sources, kept))
 
 
-def amounts_in(site: Site, previous: Amount | None = None) -> list[Amount]:
-    """The amounts that the span points at, which follow `previous`. Moves the site's floor past them."""
-    text = site.text
-    earlier = _amount_before(site)
-    amounts = [earlier] if earlier and earlier.end > site.start else []  # "5 [million euros]", "1億[2000万円]"
+def amounts_in(context: SpanContext, previous: Amount | None = None) -> list[Amount]:
+    """The amounts that the span points at, which follow `previous`. Moves the context's floor past them."""
+    text = context.text
+    earlier = _amount_before(context)
+    amounts = [earlier] if earlier and earlier.end > context.start else []  # "5 [million euros]", "1億[2000万円]"
     if amounts:
-        site.floor = amounts[0].end
-    while figure := first_figure(site, max(site.start, site.floor)):
-        amount = amount_from(site, figure)
+        context.floor = amounts[0].end
+    while figure := first_figure(context, max(context.start, context.floor)):
+        amount = amount_from(context, figure)
         if dash := _range_dash(text, amounts[-1] if amounts else earlier or previous, amount, figure.start):
-            site.floor = dash
-            amount = amount_from(site, figure)
+            context.floor = dash
+            amount = amount_from(context, figure)
             amount.doubtful, amount.numeral = True, None
-        site.floor = max(amount.end, figure.start + 1, site.floor + 1)
+        context.floor = max(amount.end, figure.start + 1, context.floor + 1)
         if amount.start < amount.end and (amount.currencies or not _PERCENT.match(text, amount.end)):
             amounts.append(amount)
     if not amounts:
-        if site.floor <= site.start and (free := _FREE.fullmatch(text, site.start, site.end)):
+        if context.floor <= context.start and (free := _FREE.fullmatch(text, context.start, context.end)):
             return [Amount(*free.span(), Decimal(0))]
-        if not (led := _amount_led_by(site)):
+        if not (led := _amount_led_by(context)):
             return amounts
-        amounts, site.floor = [led], led.end
+        amounts, context.floor = [led], led.end
     if earlier and earlier is not amounts[0] and _opens_range(text, earlier, amounts[0]):
         amounts.insert(0, earlier)
-    if far := _far_end(site, amounts[-1]):
+    if far := _far_end(context, amounts[-1]):
         amounts.append(far)
-        site.floor = far.end
+        context.floor = far.end
     return amounts
 
 
@@ -131,7 +131,7 @@ def _drops_its_thousands(text: str, low: Amount, high: Amount) -> bool:
     """Whether a range is written like "$120-150,000"."""
     if not _ROUND_THOUSANDS.search(text, high.start, high.end) or not low.value or not high.value:
         return False
-    low.numeral = high.numeral = None  # The digits of each bear on the other's value.
+    low.numeral = high.numeral = None  # Each value now depends on both numerals, so neither is cached.
     return scaled(low.value, 3) < high.value < scaled(low.value, 4)
 
 
@@ -141,9 +141,8 @@ def _is_not_money(text: str, bare: Amount, following: Amount | None) -> bool:
     if written.isalpha():
         return not bare.power and not _FREE.fullmatch(written)
     is_a_part = written[0].isalpha() and bare.value and bare.value != int(bare.value)  # "one half"
-    if is_a_part or _WITH_A_UNIT.fullmatch(written if bare.value is None else ""):
-        return True
-    if MEASURE.match(text, bare.end) or _NO_AMOUNT.match(text, bare.start):
+    has_a_unit = MEASURE.match(text, bare.end) or (bare.value is None and _WITH_A_UNIT.fullmatch(written))
+    if is_a_part or has_a_unit or _NO_AMOUNT.match(text, bare.start):
         return True
     counts = following and following.currencies and text[bare.end : following.start] in (" ", "x", " x ")
     return bool(counts) and written.isdecimal() and len(written) <= 2
@@ -158,57 +157,57 @@ def _is_a_weight(text: str, amount: Amount) -> bool:
     return of_weight and not of_money
 
 
-def _amount_before(site: Site) -> Amount | None:
+def _amount_before(context: SpanContext) -> Amount | None:
     """The amount of the last figure before the span, unless a currency symbol plainly starts the span's own."""
-    text = site.text
-    if site.start <= site.floor or _LED.match(text, site.start, site.end):
+    text = context.text
+    if context.start <= context.floor or _LED.match(text, context.start, context.end):
         return None
-    reach = max(site.floor, site.start - _REACH), site.start
+    reach = max(context.floor, context.start - _REACH), context.start
     if digit := _LAST_DIGIT.search(text, *reach):
-        return amount_from(site, figure_around(site, digit.start()))
-    word = _WORD_AND_JOINT.search(text, *reach) if text[site.start].isalpha() else None
-    figure = word and figure_at(site, word.start())
-    return amount_from(site, figure) if figure else None
+        return amount_from(context, figure_around(context, digit.start()))
+    word = _WORD_AND_LINK.search(text, *reach) if text[context.start].isalpha() else None
+    figure = word and figure_at(context, word.start())
+    return amount_from(context, figure) if figure else None
 
 
-def _amount_led_by(site: Site) -> Amount | None:
+def _amount_led_by(context: SpanContext) -> Amount | None:
     """The amount of which the span holds only the currency: "[JP¥] -58"."""
-    digit = _NEXT_DIGIT.match(site.text, site.end) if site.floor <= site.start else None
-    amount = amount_from(site, figure_around(site, digit.start(1))) if digit else None
-    return amount if amount and amount.currencies and amount.start < site.end else None
+    digit = _NEXT_DIGIT.match(context.text, context.end) if context.floor <= context.start else None
+    amount = amount_from(context, figure_around(context, digit.start(1))) if digit else None
+    return amount if amount and amount.currencies and amount.start < context.end else None
 
 
 def _opens_range(text: str, low: Amount, high: Amount) -> bool:
     """Whether a bare number that the span left out is the near end of its range: "5–[7 million euros]"."""
-    joint = _RANGE.fullmatch(text, low.end, high.start)
+    link = _RANGE.fullmatch(text, low.end, high.start)
     is_money = high.currencies or text.endswith("grand", 0, high.end)
-    if not joint or low.currencies or not is_money or _follows_a_mark(text, low):
+    if not link or low.currencies or not is_money or _follows_a_mark(text, low):
         return False
-    return bool(joint["to"] or _is_tight(joint) or _is_announced(text, low)) and _are_alike(low, high)
+    return bool(link["to"] or _is_tight(link) or _is_announced(text, low)) and _are_alike(low, high)
 
 
-def _far_end(site: Site, low: Amount) -> Amount | None:
+def _far_end(context: SpanContext, low: Amount) -> Amount | None:
     """The amount that ends a range from `low`, which may not be readable without it: "[$5]–7 million"."""
-    text = site.text
-    joint = _RANGE.match(text, low.end)
+    text = context.text
+    link = _RANGE.match(text, low.end)
     figure = (
-        figure_at(site, joint.end()) if joint and (joint["dash"] or joint["to"] or _is_announced(text, low)) else None
+        figure_at(context, link.end()) if link and (link["dash"] or link["to"] or _is_announced(text, low)) else None
     )
-    if not joint or not figure:
+    if not link or not figure:
         return None
-    high = amount_from(replace(site, floor=joint.end()), figure)
+    high = amount_from(replace(context, floor=link.end()), figure)
     if high.power:
         return high if _are_alike(low, high) else None
     if _RUNS_ON.match(text, high.end) or _PERCENT.match(text, high.end):
         return None
-    plainly = _is_tight(joint) or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
+    plainly = _is_tight(link) or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
     alike = _are_alike(low, high) or _drops_its_thousands(text, low, high)
     return high if plainly and low.currencies and alike else None
 
 
-def _is_tight(joint: re.Match[str]) -> bool:
+def _is_tight(link: re.Match[str]) -> bool:
     """Whether a dash touches either end. With a space on both sides, it often just parts two fields."""
-    return joint["dash"] in (joint[0][0], joint[0][-1])
+    return link["dash"] in (link[0][0], link[0][-1])
 
 
 def _is_announced(text: str, low: Amount) -> bool:
@@ -224,6 +223,6 @@ def _are_alike(low: Amount, high: Amount) -> bool:
 
 
 def _is_below(low: Amount, high: Amount) -> bool:
-    """Whether `low` stays below `high` when given its scale. The digits of each then bear on the other's value."""
+    """Whether `low` stays below `high` when given its scale. Neither value may then be cached by shape."""
     low.numeral = high.numeral = None
     return bool(low.value and high.value and 0 < scaled(low.value, high.power) < high.value)

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from text_to_num import text2num
 
+from fieldcut.values.context import SpanContext
 from fieldcut.values.lexicon import lexicon, matches
 from fieldcut.values.numerals import EXACT, SMALLEST
-from fieldcut.values.site import Site
 
 LANGUAGES = ("en", "de", "fr", "es")
 WORD = re.compile(r"[^\W\d_]+")
@@ -37,16 +37,16 @@ _FRACTION = re.compile(r" ?([¼-¾⅐-⅞])|[ -]?(\d{1,3}) ?[/⁄] ?(\d{1,3})(?!
 HALF = Decimal("0.5")
 
 
-def spelled(site: Site, at: int) -> tuple[Decimal, int] | None:
+def spelled(context: SpanContext, at: int) -> tuple[Decimal, int] | None:
     """The number that is spelled from `at` up to any scale word, and its end."""
-    text = site.text
+    text = context.text
     first = _NEXT_WORD.match(text, at)
     if not first or not may_open_a_number(first[1]):
         return None
     if halves := _GERMAN_HALVES.match(text, at):
         units = _whole((halves[1] or "ein").lower())
         return None if units is None else (EXACT.add(units, HALF), halves.end())
-    count, end = _whole_at(site, at) or (None, at)
+    count, end = _whole_at(context, at) or (None, at)
     if (part := _PART.match(text, end)) and part[1].lower() in _PARTS:
         if part[1].lower() == "third" and count != 1:  # An ordinal, as in "twenty-third"
             return None
@@ -56,7 +56,7 @@ def spelled(site: Site, at: int) -> tuple[Decimal, int] | None:
     decimals = ""
     if point := _POINT.match(text, end):
         at = point.end()
-        while len(decimals) < _LONGEST and (digits := _whole_at(site, at, longest=1 if decimals else _LONGEST)):
+        while len(decimals) < _LONGEST and (digits := _whole_at(context, at, longest=1 if decimals else _LONGEST)):
             decimals += str(digits[0])
             at = end = digits[1]
     return Decimal(f"{count}.{decimals}"), end
@@ -68,13 +68,13 @@ def and_a_half(text: str, at: int) -> int | None:
     return half.end() if half else None
 
 
-def added_fraction(site: Site, at: int) -> tuple[Decimal, int] | None:
+def added_fraction(context: SpanContext, at: int) -> tuple[Decimal, int] | None:
     """The value and end of the fraction that follows a whole number at `at`: "½", "and 1/4", "and three quarters"."""
-    text = site.text
+    text = context.text
     if half := and_a_half(text, at):
         return HALF, half
     plus = _PLUS.match(text, at)
-    part = (fraction(text, plus.end()) or spelled(site, plus.end())) if plus else fraction(text, at)
+    part = (fraction(text, plus.end()) or spelled(context, plus.end())) if plus else fraction(text, at)
     return part if part and 0 < part[0] < 1 else None
 
 
@@ -93,21 +93,21 @@ def ratio(above: int, below: int) -> Decimal:
     return value if value == (rounded := EXACT.quantize(value, SMALLEST)) else rounded
 
 
-def _whole_at(site: Site, at: int, longest: int = _LONGEST) -> tuple[int, int] | None:
+def _whole_at(context: SpanContext, at: int, longest: int = _LONGEST) -> tuple[int, int] | None:
     """The longest run of words from `at` that spells a whole number, and its end."""
-    text, words, ends = site.text, list[str](), list[int]()
+    text, words, ends = context.text, list[str](), list[int]()
     while len(words) < longest and (found := _NEXT_WORD.match(text, at)):
         word = _RESPELLED.get(found[1].lower(), found[1].lower())
-        if word == "once" and not words and site.conventions.language != "es" and not _is_counted(site, found.end()):
+        if word == "once" and not (words or context.conventions.language == "es" or _is_counted(context, found.end())):
             return None  # Eleven only in Spanish
         if not words and word in _ARTICLES:
-            return _counted_by_article(site, found.end())
-        is_scale = word not in _HUNDREDS and word in site.conventions.scales
+            return _counted_by_article(context, found.end())
+        is_scale = word not in _HUNDREDS and word in context.conventions.scales
         if is_scale or word in _NOT_NUMBERS or (word not in _JOINERS and _whole(word) is None):
             break
         words.append(word)
         ends.append(at := found.end())
-    if words[-1:] in (["cent"], ["cents"]) and not _is_counted(site, at):
+    if words[-1:] in (["cent"], ["cents"]) and not _is_counted(context, at):
         words.pop()  # "Deux cents euros" is two hundred, but "deux cents" alone is small change.
     for count in range(len(words), 0, -1):
         splits_a_hundred = count < len(words) and words[count] in _HUNDREDS  # "one hundred and two | hundred"
@@ -116,17 +116,17 @@ def _whole_at(site: Site, at: int, longest: int = _LONGEST) -> tuple[int, int] |
     return None
 
 
-def _counted_by_article(site: Site, at: int) -> tuple[int, int] | None:
+def _counted_by_article(context: SpanContext, at: int) -> tuple[int, int] | None:
     """ "A" is a number only in the likes of "a hundred", "a half", "a million" and "a dollar"."""
-    word = _NEXT_WORD.match(site.text, at)
+    word = _NEXT_WORD.match(context.text, at)
     if word and word[1].lower() == "hundred":
-        return _whole_at(site, at)
-    return (1, at) if word and len(word[1]) > 2 and (word[1].lower() in _PARTS or _is_counted(site, at)) else None
+        return _whole_at(context, at)
+    return (1, at) if word and len(word[1]) > 2 and (word[1].lower() in _PARTS or _is_counted(context, at)) else None
 
 
-def _is_counted(site: Site, at: int) -> bool:
+def _is_counted(context: SpanContext, at: int) -> bool:
     """Whether a scale word or a currency follows `at`."""
-    return bool(matches(site.conventions.scales, site.text, at) or matches(lexicon().after, site.text, at))
+    return bool(matches(context.conventions.scales, context.text, at) or matches(lexicon().after, context.text, at))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,4 +1,4 @@
-"""A short cut for the usual amount of prose, such as "US$4.6 million" between words that mean nothing to the reader.
+"""A fast path for the usual amount in prose, such as "US$4.6 million" between words that cannot change its value.
 
 It gives what `amounts_in` would, several times as fast, and declines everything else.
 """
@@ -8,16 +8,16 @@ from decimal import Decimal
 from functools import lru_cache
 
 from fieldcut.values.amounts import Amount
+from fieldcut.values.context import SpanContext
 from fieldcut.values.currencies import codes_of
 from fieldcut.values.lexicon import Unit, lexicon, matches
 from fieldcut.values.marks import total_of
 from fieldcut.values.numerals import scaled
-from fieldcut.values.quantities import Quantity
+from fieldcut.values.scaled_numbers import ScaledNumber
 from fieldcut.values.scales import UNKNOWN_SCALE
-from fieldcut.values.site import Site
 from fieldcut.values.words import may_open_a_number
 
-_PLAIN = re.compile(
+_SIMPLE = re.compile(
     r"(?:(?<=[a-z,;:] )(?<!minus )(?<!negative )(?<!moins )(?<!menos )(?<!Dr )"  # No sign or prefix comes before
     r"([A-Z]{0,3}[$£¥\u20a0-\u20bf]|[A-Z][A-Za-z]{0,2}) ?)?"  # a symbol or code.
     r"((?:0|[1-9][0-9]{0,8})(?:\.[0-9][0-9]?)?|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})"
@@ -35,34 +35,34 @@ _GRAMMAR = frozenset(
 )
 
 
-def plain_amount(site: Site) -> Amount | None:
-    """The amount that the span holds exactly, if it has one currency and nothing around it can bear on it."""
-    text, start, end = site.text, site.start, site.end
-    if not (plain := _PLAIN.fullmatch(text, start, end)) or start < site.floor:
+def simple_amount(context: SpanContext) -> Amount | None:
+    """The amount that the span holds exactly, if it has one currency and nothing around it can affect it."""
+    text, start, end = context.text, context.start, context.end
+    if not (simple := _SIMPLE.fullmatch(text, start, end)) or start < context.floor:
         return None
-    symbol, numeral, scale_word, name = plain.groups()
+    symbol, numeral, scale_word, name = simple.groups()
     after = _NEXT_WORD.match(text, end)
     if (
         not after
         or UNKNOWN_SCALE.match(text, end)
         or bool(symbol) == bool(name)
-        or (after[1] and not _is_inert(after[1].lower(), site))
+        or (after[1] and not _is_inert(after[1].lower(), context))
     ):
         return None
     if symbol and text[start - 4 : start - 1].lower() in lexicon().after:  # "brl $120"
         return None
-    unit = _symbol(symbol) if symbol else _name(site, plain.start(4))
+    unit = _symbol(symbol) if symbol else _name(context, simple.start(4))
     if not unit or unit.power or unit.weak:
         return None
-    currencies = codes_of(unit, site.conventions)
-    scale = site.conventions.scales[scale_word.lstrip(" -")][""] if scale_word else None
+    currencies = codes_of(unit, context.conventions)
+    scale = context.conventions.scales[scale_word.lstrip(" -")][""] if scale_word else None
     power = scale.power if scale else 0
     if "," in numeral:
-        quantity = Quantity(plain.start(2), max(plain.end(2), plain.end(3)), [(numeral, power)], scale)
-        value, mark, doubtful = total_of(site, quantity, currencies, money=True, is_led=bool(symbol))
+        number = ScaledNumber(simple.start(2), max(simple.end(2), simple.end(3)), [(numeral, power)], scale)
+        value, mark, doubtful = total_of(context, number, currencies, money=True, is_led=bool(symbol))
     else:
         value, mark, doubtful = scaled(Decimal(numeral), power), ".", False
-    return Amount(start, end, value, currencies, doubtful, power, (*plain.span(2), mark))
+    return Amount(start, end, value, currencies, doubtful, power, (*simple.span(2), mark))
 
 
 @lru_cache(maxsize=1024)
@@ -71,17 +71,17 @@ def _symbol(written: str) -> Unit | None:
     return found[0][0] if found and found[0][2] == len(written) else None
 
 
-def _name(site: Site, at: int) -> Unit | None:
+def _name(context: SpanContext, at: int) -> Unit | None:
     """The currency that fills the span from `at`, unless the word before the span may be part of the amount."""
-    *_, word, gap = "", *site.text[max(0, site.start - _REACH) : site.start].lower().split(" ")
-    if gap or not word.isalpha() or not word.isascii() or not _is_inert(word, site):
+    *_, word, gap = "", *context.text[max(0, context.start - _REACH) : context.start].lower().split(" ")
+    if gap or not word.isalpha() or not word.isascii() or not _is_inert(word, context):
         return None
-    found = matches(lexicon().after, site.text, at)
-    is_whole = found and found[0][2] == site.end and not matches(site.conventions.scales, site.text, at)
-    return found[0][0] if is_whole and not found[0][0].weak else None
+    found = matches(lexicon().after, context.text, at)
+    is_whole = found and found[0][2] == context.end and not matches(context.conventions.scales, context.text, at)
+    return found[0][0] if is_whole else None
 
 
-def _is_inert(word: str, site: Site) -> bool:
+def _is_inert(word: str, context: SpanContext) -> bool:
     return not (
-        word in _GRAMMAR or word in lexicon().after or word in site.conventions.scales or may_open_a_number(word)
+        word in _GRAMMAR or word in lexicon().after or word in context.conventions.scales or may_open_a_number(word)
     )

@@ -1,4 +1,4 @@
-"""From the spans that a money model found to amounts with exact edges.
+"""Span refinement: turning the spans that a money model found into amounts with exact edges.
 
 A found span may stop short of a sign or a scale word, or hold both ends of a range. Each amount in it becomes a span.
 """
@@ -15,28 +15,28 @@ from fieldcut.arrays import Bools, Offsets, offsets_of, owners
 from fieldcut.records import Cuts
 from fieldcut.values.amounts import Amount
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.lone import is_lone_amount
 from fieldcut.values.numerals import scaled, value_of
 from fieldcut.values.spans import Found, amounts_of
+from fieldcut.values.standalone import is_standalone_amount
 
 DOUBT = 0.5  # Multiplies the confidence of a span that has two readings.
 
-# Texts that differ only in their digits are parsed once. Zeros are kept apart, since they bear on the marks.
+# Texts that differ only in their digits are parsed once. Zeros stay distinct, since they affect the decimal mark.
 _SHAPE = bytes.maketrans(b"23456789", b"11111111")
 _DIGITS_MATTER = re.compile(r"\d[/^)]")  # Whether this is a fraction, a power or a year depends on the digits.
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
 _MOST_SHAPES = 1 << 15  # More would only take memory.
 
 
-def settle(
+def refine(
     texts: Sequence[str | None], cuts: Cuts, conventions: Conventions
 ) -> tuple[Cuts, list[Decimal | None], list[tuple[str, ...]]]:
     """A span for each amount that `cuts` points at, with its value and its currencies."""
-    cuts = _with_lone_amounts(texts, cuts, conventions)
+    cuts = _with_standalone_amounts(texts, cuts, conventions)
     offsets, edges = (2 * cuts.offsets).tolist(), np.column_stack((cuts.starts, cuts.ends)).ravel().tolist()
-    amounts: list[Amount] = []  # One serves all the texts of its shape, so values are kept beside.
+    amounts: list[Amount] = []  # Texts of one shape share an Amount, so their values are listed separately.
     values: list[Decimal | None] = []
-    finders: list[int] = []
+    sources: list[int] = []
     shapes = shapes_seen(conventions)
     for text, first, last in zip(texts, offsets, offsets[1:], strict=False):
         if first == last or text is None:
@@ -53,13 +53,13 @@ def settle(
                 value = scaled(value, amount.power) if amount.power else value
             amounts.append(amount)
             values.append(value)
-            finders.append(first // 2 + span)
-    return _cuts_of(amounts, np.array(finders, np.int64), cuts), values, [amount.currencies for amount in amounts]
+            sources.append(first // 2 + span)
+    return _cuts_of(amounts, np.array(sources, np.int64), cuts), values, [amount.currencies for amount in amounts]
 
 
 def _read(text: str, edges: list[int], conventions: Conventions, shape: tuple[object, ...]) -> Found:
-    """The amounts of a text. They are remembered under its shape, if it has one and their digits are their values."""
-    if shape and is_lone_amount(text, conventions):
+    """The amounts of a text. They are cached under its shape if each value can be reread from one numeral."""
+    if shape and is_standalone_amount(text, conventions):
         edges = [0, len(text)]
     found = amounts_of(text, edges, conventions)
     if shape and all(amount.numeral for amount in found[0]) and not _DIGITS_MATTER.search(text):
@@ -70,21 +70,21 @@ def _read(text: str, edges: list[int], conventions: Conventions, shape: tuple[ob
     return found
 
 
-def _cuts_of(amounts: list[Amount], finders: Offsets, found: Cuts) -> Cuts:
+def _cuts_of(amounts: list[Amount], sources: Offsets, found: Cuts) -> Cuts:
     """A span for each amount, as confident as the span in `found` that pointed at it."""
     starts, ends, doubtful = (
         np.fromiter(map(attrgetter(name), amounts), np.int32, len(amounts)) for name in ("start", "end", "doubtful")
     )
-    confidence = None if found.span_confidence is None else found.span_confidence[finders]
-    offsets = np.searchsorted(finders, found.offsets)
-    cuts = Cuts(offsets, starts, ends, found.fields[finders], confidence, found.record_confidence)
+    confidence = None if found.span_confidence is None else found.span_confidence[sources]
+    offsets = np.searchsorted(sources, found.offsets)
+    cuts = Cuts(offsets, starts, ends, found.fields[sources], confidence, found.record_confidence)
     return doubted(cuts, doubtful.astype(np.bool_))
 
 
-def _with_lone_amounts(texts: Sequence[str | None], cuts: Cuts, conventions: Conventions) -> Cuts:
+def _with_standalone_amounts(texts: Sequence[str | None], cuts: Cuts, conventions: Conventions) -> Cuts:
     """`cuts` with a span on each row that is one amount, where the model found none."""
     empty = np.flatnonzero(cuts.offsets[1:] == cuts.offsets[:-1]).tolist()
-    rows = [row for row in empty if len(text := texts[row] or "") <= _SHORT and is_lone_amount(text, conventions)]
+    rows = [row for row in empty if len(text := texts[row] or "") <= _SHORT and is_standalone_amount(text, conventions)]
     if not rows:
         return cuts
     at, lengths, counts = cuts.offsets[rows], [len(texts[row] or "") for row in rows], np.diff(cuts.offsets)
@@ -99,7 +99,7 @@ def _with_lone_amounts(texts: Sequence[str | None], cuts: Cuts, conventions: Con
 
 @lru_cache(maxsize=4)
 def shapes_seen(conventions: Conventions) -> dict[tuple[object, ...], Found]:
-    """What each shape of text has been found to hold. It outlives a call, for streams and loops of single strings."""
+    """The cache of amounts by shape of text. It outlives a call, which helps streams and loops of single strings."""
     return {}
 
 

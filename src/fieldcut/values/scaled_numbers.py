@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from fieldcut.values.context import SpanContext
 from fieldcut.values.lexicon import Scale
 from fieldcut.values.numerals import (
     EXACT,
@@ -18,7 +19,6 @@ from fieldcut.values.numerals import (
     value_of,
 )
 from fieldcut.values.scales import is_abbreviation, scale_at
-from fieldcut.values.site import Site
 from fieldcut.values.words import HALF, WORD, added_fraction, and_a_half, fraction, spelled
 
 _MOST_TERMS = 6  # Trillions down to units take five.
@@ -32,7 +32,7 @@ _EXPONENT = re.compile(
 )
 _RAISED_CENTS = re.compile(r"[.,]?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
 # What makes a numeral unreadable: "12e50" may be a part number, "12,5XX" is masked, and "1O0" is mistyped.
-_SPOILER = re.compile(r"(?:[eE^]|\*\*)[-+]?\d+|(?<=10)[⁰¹²³⁴-⁹]|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
+_UNREADABLE = re.compile(r"(?:[eE^]|\*\*)[-+]?\d+|(?<=10)[⁰¹²³⁴-⁹]|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
 _COMMON_FRACTION = re.compile(r"[ -](?:1/2|[13]/4|[1357]/8)(?! (?:off|price)\b)")
 _SHARE = re.compile(r"(?<![\d/.,])(?:(\d{1,3})[ -])?(\d/\d)(?: of an?)?(?=[ -](?:[mb]|tr)illion\b)")
 _KOREAN_TERM = re.compile(r" [\d,]+ ?[백천만억원]")  # Korean puts a space after each myriad.
@@ -44,7 +44,7 @@ _VAGUE = frozenset(
 
 
 class Figure(NamedTuple):
-    """A number without its scale words. A numeral stays text until its currency can settle its marks."""
+    """A number without its scale words. A numeral stays text until its currency can decide its decimal mark."""
 
     start: int
     end: int
@@ -52,7 +52,7 @@ class Figure(NamedTuple):
 
 
 @dataclass(slots=True)
-class Quantity:
+class ScaledNumber:
     """The sum of figure × 10^power over some terms."""
 
     start: int
@@ -63,77 +63,77 @@ class Quantity:
     doubtful: bool = False
 
 
-def first_figure(site: Site, at: int) -> Figure | None:
+def first_figure(context: SpanContext, at: int) -> Figure | None:
     """The first figure that reaches into the span from `at` on."""
-    text = site.text
-    if at >= site.end:
+    text = context.text
+    if at >= context.end:
         return None
-    if opening := _OPENING.match(text, at, site.end):
-        return figure_around(site, opening.start(1))
-    for found in _MAY_START.finditer(text, at, site.end):
+    if opening := _OPENING.match(text, at, context.end):
+        return figure_around(context, opening.start(1))
+    for found in _MAY_START.finditer(text, at, context.end):
         start = found.start()
         if found[0].isdecimal():
-            return figure_around(site, start)
+            return figure_around(context, start)
         if part := fraction(text, start):
             return Figure(start, part[1], part[0])
-        if figure := figure_at(site, start) or _implied_one(text, start):
-            return _begun_earlier(site, start) or figure
+        if figure := figure_at(context, start) or _implied_one(text, start):
+            return _begun_earlier(context, start) or figure
     return None
 
 
-def figure_around(site: Site, digit: int) -> Figure:
+def figure_around(context: SpanContext, digit: int) -> Figure:
     """The numeral that holds the digit at `digit`."""
-    if "/" in site.text[max(0, digit - 1) : digit + 6] and (share := _share_around(site, digit)):
+    if "/" in context.text[max(0, digit - 1) : digit + 6] and (share := _share_around(context, digit)):
         return share
-    start, end = numeral_around(site, digit)
-    return Figure(start, end, cleaned(site.text[start:end]))
+    start, end = numeral_around(context, digit)
+    return Figure(start, end, cleaned(context.text[start:end]))
 
 
-def figure_at(site: Site, at: int) -> Figure | None:
+def figure_at(context: SpanContext, at: int) -> Figure | None:
     """The figure that starts exactly at `at`."""
-    first = site.text[at : at + 1]
+    first = context.text[at : at + 1]
     if first.isdecimal():
-        end = numeral_end(site, at)
-        return Figure(at, end, cleaned(site.text[at:end]))
-    words = spelled(site, at) if first.isalpha() else None
+        end = numeral_end(context, at)
+        return Figure(at, end, cleaned(context.text[at:end]))
+    words = spelled(context, at) if first.isalpha() else None
     return words and Figure(at, words[1], words[0])
 
 
-def quantity_from(site: Site, figure: Figure, led_by: tuple[str, ...] = ()) -> Quantity:
-    """The quantity that begins with `figure`. `led_by` holds the codes of a currency that stands before it."""
-    text, (start, end, value) = site.text, figure
-    quantity = Quantity(start, end, [(value, 0)])
+def scaled_number_from(context: SpanContext, figure: Figure, led_by: tuple[str, ...] = ()) -> ScaledNumber:
+    """The number that begins with `figure`. `led_by` holds the codes of a currency that stands before it."""
+    text, (start, end, value) = context.text, figure
+    number = ScaledNumber(start, end, [(value, 0)])
     if not isinstance(value, str):
-        quantity.readable = not _is_vague(site, figure)
+        number.readable = not _is_vague(context, figure)
     elif exact := _with_exponent(text, value, end) or _with_raised_cents(text, value, end):
-        quantity.terms, quantity.end = [(exact[0], 0)], exact[1]
-    elif spoiler := _SPOILER.match(text, end):
-        quantity.end, quantity.readable = spoiler.end(), False
-    if quantity.end == end > start and (not isinstance(value, str) or value.isdecimal()):
-        _take_fraction(site, quantity)
-    while _take_scales(site, quantity, led_by) and len(quantity.terms) < _MOST_TERMS:
-        if half := and_a_half(text, quantity.end):
-            quantity.terms.append((HALF, quantity.terms[-1][1]))
-            quantity.end = half
+        number.terms, number.end = [(exact[0], 0)], exact[1]
+    elif unreadable := _UNREADABLE.match(text, end):
+        number.end, number.readable = unreadable.end(), False
+    if number.end == end > start and (not isinstance(value, str) or value.isdecimal()):
+        _take_fraction(context, number)
+    while _take_scales(context, number, led_by) and len(number.terms) < _MOST_TERMS:
+        if half := and_a_half(text, number.end):
+            number.terms.append((HALF, number.terms[-1][1]))
+            number.end = half
             break
-        if not _take_term(site, quantity):
+        if not _take_term(context, number):
             break
-    return quantity
+    return number
 
 
-def take_late_scale(site: Site, quantity: Quantity, at: int, led_by: tuple[str, ...] = ()) -> int:
+def take_late_scale(context: SpanContext, number: ScaledNumber, at: int, led_by: tuple[str, ...] = ()) -> int:
     """Apply a scale word at `at`, past a currency or bracket, as in "125 USD million". Return the new end."""
-    found = None if quantity.scale else scale_at(site, at, led_by)
-    if not found or found[0].form == "grand" or (is_abbreviation(found[0]) and site.text[at].isspace()):
+    found = None if number.scale else scale_at(context, at, led_by)
+    if not found or found[0].form == "grand" or (is_abbreviation(found[0]) and context.text[at].isspace()):
         return at
-    quantity.end = at
-    _take_scales(site, quantity, led_by)
-    return quantity.end
+    number.end = at
+    _take_scales(context, number, led_by)
+    return number.end
 
 
-def _share_around(site: Site, digit: int) -> Figure | None:
+def _share_around(context: SpanContext, digit: int) -> Figure | None:
     """The fraction of "1 1/2 million". "2/3 million" may be a range, so it stays text, which no reader takes."""
-    share = _SHARE.search(site.text, max(site.floor, digit - len("100 1/")), digit + len("100 1/2 of a trillion "))
+    share = _SHARE.search(context.text, max(context.floor, digit - len("100 1/")), digit + _REACH)
     if not share or not share.start() <= digit < share.end():
         return None
     part = {"1/2": HALF, "1/4": Decimal("0.25"), "3/4": Decimal("0.75")}.get(share[2])
@@ -141,25 +141,26 @@ def _share_around(site: Site, digit: int) -> Figure | None:
 
 
 def _implied_one(text: str, at: int) -> Figure | None:
-    """The figure that goes unsaid in "mille euros" and "billion-dollar"."""
+    """The implied 1 of "mille euros" and "billion-dollar"."""
     return Figure(at, at, Decimal(1)) if _ONE_OF.match(text, at) else None
 
 
-def _begun_earlier(site: Site, start: int) -> Figure | None:
+def _begun_earlier(context: SpanContext, start: int) -> Figure | None:
     """The first figure of a number in words whose first words the span has missed. "A" is left to the span."""
-    for word in WORD.finditer(site.text, max(site.floor, start - _REACH), start):
-        figure = None if word[0].lower() == "a" else figure_at(site, word.start())
-        if figure and quantity_from(site, figure).end > start:
+    for word in WORD.finditer(context.text, max(context.floor, start - _REACH), start):
+        figure = None if word[0].lower() == "a" else figure_at(context, word.start())
+        if figure and scaled_number_from(context, figure).end > start:
             return figure
     return None
 
 
-def _is_vague(site: Site, figure: Figure) -> bool:
-    """Whether the word before a number in words leaves it open: "several million", or "two fifty" (250 or 2.50)."""
-    word = _LAST_WORD.search(site.text, max(0, figure.start - 20), figure.start)
-    if not word or not site.text[figure.start].isalpha():
+def _is_vague(context: SpanContext, figure: Figure) -> bool:
+    """Whether the word before a number in words makes it vague: "several million", or "two fifty" (250 or 2.50)."""
+    text = context.text
+    word = _LAST_WORD.search(text, max(0, figure.start - 20), figure.start)
+    if not word or not text[figure.start].isalpha():
         return False
-    counted = word[1].lower() != "a" and figure_at(site, word.start()) and not site.text.startswith("-", figure.end)
+    counted = word[1].lower() != "a" and figure_at(context, word.start()) and not text.startswith("-", figure.end)
     return bool(counted) or word[1].lower() in _VAGUE
 
 
@@ -182,54 +183,54 @@ def _with_raised_cents(text: str, numeral: str, at: int) -> tuple[Decimal, int] 
     return Decimal(f"{value_of(numeral, '')}.{unicodedata.normalize('NFKC', cents[1])}"), cents.end()
 
 
-def _take_fraction(site: Site, quantity: Quantity) -> None:
+def _take_fraction(context: SpanContext, number: ScaledNumber) -> None:
     """Add the fraction of a mixed number. Past the span, "1/2" may also be a date."""
-    text, whole = site.text, quantity.terms[0][0]
-    part = added_fraction(site, quantity.end)
+    text, whole = context.text, number.terms[0][0]
+    part = added_fraction(context, number.end)
     if not part:
         return
-    if part[1] > site.end and text[part[1] - 1].isdecimal() and not text[quantity.end + 1].isalpha():
-        is_small = quantity.end - quantity.start <= 2
-        if not is_small or not _COMMON_FRACTION.match(text, quantity.end) or MEASURE.match(text, part[1]):
+    if part[1] > context.end and text[part[1] - 1].isdecimal() and not text[number.end + 1].isalpha():
+        is_small = number.end - number.start <= 2
+        if not is_small or not _COMMON_FRACTION.match(text, number.end) or MEASURE.match(text, part[1]):
             return
-        quantity.doubtful = True
-    quantity.terms, quantity.end = [(EXACT.add(Decimal(whole), part[0]), 0)], part[1]
+        number.doubtful = True
+    number.terms, number.end = [(EXACT.add(Decimal(whole), part[0]), 0)], part[1]
 
 
-def _take_scales(site: Site, quantity: Quantity, led_by: tuple[str, ...]) -> bool:
+def _take_scales(context: SpanContext, number: ScaledNumber, led_by: tuple[str, ...]) -> bool:
     """Apply the scale words that follow, each to the terms below it, as in "dos mil quinientos millones"."""
     last = 0
-    while found := scale_at(site, quantity.end, led_by):
+    while found := scale_at(context, number.end, led_by):
         scale, end = found
-        quantity.doubtful |= scale.doubtful
+        number.doubtful |= scale.doubtful
         if scale.power is None:
-            quantity.readable, quantity.end = False, end
+            number.readable, number.end = False, end
             return False
         if scale.power <= last or (last and len(scale.form) == 1 and scale.form.isascii()):
             break
-        quantity.terms = [(value, power + scale.power * (power < scale.power)) for value, power in quantity.terms]
-        quantity.scale, quantity.end, last = scale, end, scale.power
+        number.terms = [(value, power + scale.power * (power < scale.power)) for value, power in number.terms]
+        number.scale, number.end, last = scale, end, scale.power
     return bool(last)
 
 
-def _take_term(site: Site, quantity: Quantity) -> bool:
+def _take_term(context: SpanContext, number: ScaledNumber) -> bool:
     """Add the figure that follows a scale word, if it is the rest of the same number."""
-    joint = _NEXT_TERM.match(site.text, quantity.end)
-    in_words = not isinstance(quantity.terms[0][0], str)
-    runs_on = not joint or not joint[0] or _KOREAN_TERM.match(site.text, quantity.end)
-    if not joint or not (in_words or runs_on or (joint.end() < site.end and joint[0] != "-")):
+    link = _NEXT_TERM.match(context.text, number.end)
+    in_words = not isinstance(number.terms[0][0], str)
+    runs_on = not link or not link[0] or _KOREAN_TERM.match(context.text, number.end)
+    if not link or not (in_words or runs_on or (link.end() < context.end and link[0] != "-")):
         return False
-    figure = figure_at(site, joint.end()) or (_implied_one(site.text, joint.end()) if in_words else None)
+    figure = figure_at(context, link.end()) or (_implied_one(context.text, link.end()) if in_words else None)
     if not figure or (in_words and isinstance(figure.value, str)):
         return False
-    value, above = figure.value, quantity.terms[-1][1]
-    scale = scale_at(site, figure.end)
+    value, above = figure.value, number.terms[-1][1]
+    scale = scale_at(context, figure.end)
     power = (scale[0].power or 0) if scale else 0
     digits = sum(map(str.isdecimal, value)) if isinstance(value, str) else value.adjusted() + 1
-    if not (digits + power <= above or (power > above >= digits and not joint["joiner"])):
+    if not (digits + power <= above or (power > above >= digits and not link["joiner"])):
         return False  # "two thousand and three thousand"
-    if not joint[0] and not scale and digits == 1 and above > 1:
-        quantity.readable = False  # "3万5" is 35,000 in speech, and 30,005 in print.
-    quantity.terms.append((value, 0))
-    quantity.end = figure.end
+    if not link[0] and not scale and digits == 1 and above > 1:
+        number.readable = False  # "3万5" is 35,000 in speech, and 30,005 in print.
+    number.terms.append((value, 0))
+    number.end = figure.end
     return True

@@ -7,13 +7,13 @@ from fieldcut.values.lexicon import INVISIBLE, form_of, lexicon, matches
 
 _SIDE = r"([^\d−-]{0,16})"
 _NUMERAL = r"\d(?:(?:[^\w /:-]| (?=\d{3}))?\d){0,40}"
-_LONE_NUMERAL = re.compile(rf"(?:[{INVISIBLE}]?[−-])?{_SIDE}[−-]?\s?{_NUMERAL}-?{_SIDE}")
+_STANDALONE = re.compile(rf"(?:[{INVISIBLE}]?[−-])?{_SIDE}[−-]?\s?{_NUMERAL}-?{_SIDE}")
 
 
-def is_lone_amount(text: str, conventions: Conventions) -> bool:
+def is_standalone_amount(text: str, conventions: Conventions) -> bool:
     """Whether `text` is only a numeral and a symbol or code. A model cannot know that "66 S" is money in Somalia."""
-    lone = _LONE_NUMERAL.fullmatch(text)
-    symbol = (lone[1] + lone[2]).strip() if lone else ""
+    found = _STANDALONE.fullmatch(text)
+    symbol = (found[1] + found[2]).strip() if found else ""
     if not symbol:
         return False
     form = form_of(symbol)

@@ -19,8 +19,8 @@ _SHOP_MARKS = (",.", ",.", ".,", ".,", " ,", " ,", " .", "\u00a0,", "'.", (",", 
 _SHORT_SCALES = "k k K m m M bn bn b B mn mil bil million billion tn cr"
 
 
-class Dice:
-    """A source of chance in one language."""
+class Sampler:
+    """Draws random numbers and words in one language."""
 
     def __init__(self, rng: Random, language: str) -> None:
         self.rng, self.language, self.words = rng, language, vocabulary(language)

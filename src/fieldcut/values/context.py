@@ -1,4 +1,4 @@
-"""Where a value is read."""
+"""A span together with the text and the locale that it is read in."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,8 @@ from fieldcut.values.conventions import Conventions
 
 
 @dataclass(slots=True)
-class Site:
-    """A span in its text. A reader may look past the span's edges, but there it takes only what is unmistakable."""
+class SpanContext:
+    """A span in its text. A reader may look past the span's edges, but takes only unambiguous forms there."""
 
     text: str
     start: int
