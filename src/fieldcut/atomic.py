@@ -22,7 +22,7 @@ _protected: ContextVar[Mapping[Path, _Version]] = ContextVar("protected")
 
 def check_writable(path: PathLike) -> None:
     """Refuse a path that `replacing` could not write, so that no work is done for nothing."""
-    with _explaining_errors(path):
+    with explaining_errors(path):
         if _is_stream(path):
             return
         target = _real(path)
@@ -57,7 +57,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     If someone has saved `path` meanwhile, or made it read-only, the new file is kept beside it and an error says so.
     """
     check_writable(path)
-    with _explaining_errors(path):
+    with explaining_errors(path):
         if _is_stream(path):
             with Path(path).open("wb") as stream:
                 yield stream
@@ -112,7 +112,8 @@ def _nameless(folder: Path) -> int | None:
 
 
 @contextmanager
-def _explaining_errors(path: PathLike) -> Iterator[None]:
+def explaining_errors(path: PathLike) -> Iterator[None]:
+    """Within the block, a failure of the system is reported as the reason why `path` cannot be written."""
     try:
         yield
     except BrokenPipeError:

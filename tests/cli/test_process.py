@@ -54,6 +54,7 @@ def test_a_terminal_gets_colour_but_never_the_texts_own_controls(model):
 
 
 def test_a_report_survives_a_locale_that_cannot_spell_it(model):
+    fieldcut.load("stock.fieldcut").rename({"town": "Köln"}).save("stock.fieldcut")
     out, err = start("inspect stock.fieldcut", env={"PYTHONIOENCODING": "ascii"}).communicate()
     assert rb"K\xf6ln" in out and not err
 

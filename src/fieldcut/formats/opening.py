@@ -56,10 +56,12 @@ class Input:
             self._copy()
 
     def _copy(self, folder: Path | None = None) -> None:
-        copy = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        weakref.finalize(self, copy.close)
-        shutil.copyfileobj(self._file, copy)
-        self._file, self._start = cast(io.BufferedReader, copy), 0
+        with tempfile.TemporaryFile(dir=folder) as copy:
+            shutil.copyfileobj(self._file, copy)
+            copy.flush()  # If the disk is full, fail here and not when the copy is collected.
+            descriptor = os.dup(copy.fileno())
+        self._file, self._start = os.fdopen(descriptor, "rb"), 0
+        weakref.finalize(self, self._file.close)
 
     def rewound(self) -> io.BufferedReader:
         """The bytes, from their start."""

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from fieldcut.atomic import explaining_errors
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.header import NoSuchColumn, cell_text
 from fieldcut.formats.inline import read_inline
@@ -26,14 +27,14 @@ def check_keeps_corrections(path: PathLike, job: Job | None = None) -> None:
     """Refuse to replace `path` if a person has corrected, accepted or marked up rows of it that `job` lacks."""
     if not Path(path).is_file():
         return
-    try:
-        with warnings.catch_warnings(action="ignore"):
+    with explaining_errors(path), warnings.catch_warnings(action="ignore"):  # Reading it may need room on the disk.
+        try:
             lost = next(_lost_rows(path, job), None)
-    except FieldcutError as error:
-        raise FieldcutError(
-            f"{path}: it may hold corrections, which replacing it would lose. Delete it, or write to another file. "
-            f"It could not be checked: {error}"
-        ) from None
+        except FieldcutError as error:
+            raise FieldcutError(
+                f"{path}: it may hold corrections, which replacing it would lose. Delete it, or write to another file. "
+                f"It could not be checked: {error}"
+            ) from None
     if lost:
         is_table = Path(path).suffix.lower() in EDITED_TABLES
         how = "cut that file itself" if is_table else "add the file to --examples, with a new -o"
