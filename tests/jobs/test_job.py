@@ -7,6 +7,7 @@ from fieldcut.cli import main
 from fieldcut.formats.inline import parse_inline, to_inline
 from fieldcut.formats.registry import open_source
 from fieldcut.formats.source import Reading
+from fieldcut.jobs.examples import combined, read_examples
 from fieldcut.jobs.job import learning_job, respaced, sample_texts, text_key
 
 STOCK = [
@@ -60,3 +61,15 @@ def test_an_example_with_exactly_the_rows_text_wins():
     examples = [parse_inline("[oak](item) 1"), parse_inline("oak [1](size) ")]
     job = learning_job(open_source("five.txt", Reading()), examples)
     assert [job.given_for(example.text) for example in examples] == job.examples == examples
+
+
+def test_a_table_of_examples_says_nothing_of_fields_that_it_has_no_column_for():
+    Path("years.csv").write_text("text,year,Town\nash 9; 1999,1999,\n")
+    examples = combined([read_examples("years.csv"), read_examples("five.txt")], ["town", "size"])
+    assert [example.unknown for example in examples[:2]] == [("item", "size"), ()]
+
+
+def test_two_tables_with_different_columns_teach_both_fields():
+    Path("items.csv").write_text("\n".join(["text,item", *(f"{item}; {year},{item}" for item, year in STOCK[1::2])]))
+    assert main(["cut", "stock.csv", "--examples", "items.csv", "--field-columns", "year", "-o", "a.csv"]) == 0
+    assert fields_in("a.csv") == STOCK

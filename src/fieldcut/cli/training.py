@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import fieldcut
 from fieldcut.cli import options
@@ -14,7 +14,7 @@ from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.header import folded, listed
 from fieldcut.formats.registry import open_source
 from fieldcut.formats.seeds import read_seeds
-from fieldcut.jobs.examples import read_examples
+from fieldcut.jobs.examples import combined, read_examples
 from fieldcut.jobs.job import Job, learning_job, sample_texts
 from fieldcut.jobs.results import fitted
 from fieldcut.models.model import Model
@@ -36,16 +36,16 @@ def read_inputs(args: Namespace, output: str | None = None) -> Inputs:
     columns = args.field_columns
     seeds = None if args.seeds is None else read_seeds(args.seeds)
     types, locale = checked_types(args), args.locale
-    examples = [
-        example
+    files = [
+        read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
         for path in args.examples
-        for example in read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
     ]
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
     if args.examples and columns and set(map(folded, columns)).isdisjoint(map(folded, source.header)):
         columns = None  # They name columns of the examples files, not of TEXTS.
-    job = learning_job(source, examples, seeds or (), columns, types, locale)
+    job = learning_job(source, combined(files, seeds or ()), seeds or (), columns, types, locale)
     if job.filling.fields:
+        job = replace(job, given={each.text: each for each in combined(files, [*(seeds or ()), *job.filling.fields])})
         names = listed([source.header[at] for at in job.filling.fields.values()])
         say(f"Field columns: {names}, with {counted(len(job.marked), 'row')} filled in or checked.")
     with progress_bar() as progress:

@@ -1,7 +1,8 @@
 """Reading and writing the examples in a file of any format."""
 
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, folded
@@ -15,6 +16,14 @@ from fieldcut.formats.stamps import free_name
 from fieldcut.jobs.filling import Filling, find_filling
 from fieldcut.jobs.locate import locate
 from fieldcut.records import UNKNOWN, Record
+
+
+class _TableExamples(list[Record]):
+    """The examples in a table, which say nothing of a field that it has no column for."""
+
+    def __init__(self, records: Iterable[Record], columns: Iterable[str]) -> None:
+        super().__init__(records)
+        self.columns = set(map(folded, columns))
 
 
 def read_examples(
@@ -49,7 +58,18 @@ def read_examples(
         rows = counted(filling.guesses, "row")
         message = f"{file.name}: skipped {rows} of unchecked guesses. Correct or tick a row to use it."
         warnings.warn(message, FieldcutWarning, stacklevel=2)
-    return list(typed_examples(filling, types, locale).values())
+    columns = [*filling.fields, *(source.header[at] for at in filling.empty)]
+    return _TableExamples(typed_examples(filling, types, locale).values(), columns)
+
+
+def combined(files: Sequence[list[Record]], labels: Iterable[str] = ()) -> list[Record]:
+    """What `read_examples` gave for several files. In a table, their other fields and `labels` are unknown."""
+    names = dict.fromkeys([*(span.label for file in files for record in file for span in record.spans), *labels])
+    examples: list[Record] = []
+    for file in files:
+        unknown = [name for name in names if isinstance(file, _TableExamples) and folded(name) not in file.columns]
+        examples += (replace(record, unknown=(*record.unknown, *unknown)) for record in file)
+    return examples
 
 
 def typed_examples(filling: Filling, types: Mapping[str, str] | None, locale: str | None) -> dict[int, Record]:
