@@ -194,6 +194,7 @@ def test_what_cannot_really_be_read_is_null(amounts, marked):
         ("₹7.450", None, "7.450", True),
         ("¥2.760", None, "2760", True),
         ("2.760 Pfund", None, "2760", True),
+        ("£12.500", None, "12500", True),
         ("£3.000", None, "3000", True),
         ("2.760 CHF", "fr_CH", "2.760", False),
         ("2,760 CHF", "fr_CH", "2.760", False),

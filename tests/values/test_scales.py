@@ -30,6 +30,8 @@ import pytest
         ("[3 milijuna EUR]", 3_000_000),
         ("[40 mdp]", 40_000_000),
         ("[$2] tril", 2 * 10**12),
+        ("[€ 4] Bio. Schulden", 4 * 10**12),
+        ("[2 €] Bio Milch", 2),
         ("[$9] bin liners", 9),
         ("give [$9] Mia said", 9),
         ("[$9]ea", 9),

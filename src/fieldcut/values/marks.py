@@ -70,4 +70,4 @@ def _is_decimal(
     # Prices with three decimals, as of shares, seldom end in a zero. But countries that group with a point rarely write
     # in English, or put a foreign symbol first unless it is the dollar's.
     is_at_home = is_led and (currencies[0] != "USD" or language_near(context.text, number.start) == "en")
-    return is_at_home or not numeral.endswith("0"), True
+    return not numeral.endswith("00" if is_at_home else "0"), True

@@ -49,7 +49,8 @@ def scale_at(context: SpanContext, at: int, led_by: tuple[str, ...] = ()) -> tup
             return (crore, end) if (crore := _crore(context, start, end, codes)) else None
         if _ONLY_BESIDE[scale.form].isdisjoint(codes) or (scale.form == "l" and not led_by):
             return None
-    if scale.form == "mia" and led_by[:1] in (("USD",), ("GBP",)) and not context.text.startswith(".", end):  # A name
+    may_be_a_word = scale.form == "bio" or (scale.form == "mia" and led_by[:1] in (("USD",), ("GBP",)))
+    if may_be_a_word and not context.text.startswith(".", end):  # "2 € Bio Milch", "$9 Mia said"
         return None
     if scale.form == "grand" and led_by and end > context.end:  # "$1,000 grand prize"
         return None
