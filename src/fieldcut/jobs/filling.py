@@ -78,7 +78,7 @@ def find_filling(
         taken = []
     else:
         likely = {at: filled for at, filled in cells.items() if filled and (not few or _is_few(filled, rows))}
-        taken = _from_the_text(source, likely, [(types or {}).get(name) for name in names], few)
+        taken = _from_the_text(source, likely, [(types or {}).get(name) for name in names], few, guessed)
         if few and labels and stamp is None and not any(names[at] in labels for at in taken):
             taken = []
     columns = [*guessed, *(at for at in taken if at not in guessed)]
@@ -142,8 +142,10 @@ def _are_predictions(source: Source, cells: Mapping[int, _Cells]) -> bool:
     return True
 
 
-def _from_the_text(source: Source, likely: Mapping[int, _Cells], kinds: Sequence[str | None], few: bool) -> list[int]:
-    """The columns whose values are mostly in the text.
+def _from_the_text(
+    source: Source, likely: Mapping[int, _Cells], kinds: Sequence[str | None], few: bool, guessed: Sequence[int]
+) -> list[int]:
+    """The columns whose values are mostly in the text, less any that one of the `guessed` columns repeats.
 
     If `few`, field columns must also be filled in the same rows as each other. A column that is filled only in those
     rows is a field even if its values are not found, so that its typing errors are reported.
@@ -159,10 +161,21 @@ def _from_the_text(source: Source, likely: Mapping[int, _Cells], kinds: Sequence
         together = [at for at in taken if 2 * sum(filled_in_row[row] > 1 for row in likely[at]) >= len(likely[at])]
         typed = {row for at in (together if len(together) > 1 else taken) for row in likely[at]}
         taken = [at for at in likely if at in together or typed.issuperset(likely[at])]
+    taken = [at for at in taken if not _is_repeated(source, likely[at], [field for field in guessed if field > at])]
     if left := [source.header[at] for at in likely if at not in taken]:
         message = f"{source.name}: did not take {listed(left)} for fields. If they are, list all with --field-columns."
         warnings.warn(message, FieldcutWarning, stacklevel=2)
     return taken
+
+
+def _is_repeated(source: Source, filled: _Cells, fields: Sequence[int]) -> bool:
+    """Whether one of `fields` has the same value in most `filled` rows: its run had the column, and did not take it."""
+    same: Counter[int] = Counter()
+    for rows in source.chunks() if fields else ():
+        for at in fields:
+            own = ((cell, filled[row][0]) for row, cell in enumerate(rows.cells(at), rows.first) if row in filled)
+            same[at] += sum(folded(cell_text(cell)) == folded(cell_text(typed)) for cell, typed in own)
+    return any(2 * count > len(filled) for count in same.values())
 
 
 def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:

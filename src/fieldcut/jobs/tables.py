@@ -77,6 +77,10 @@ def _layout(
     replaced: Mapping[str, int],
 ) -> Layout:
     header = list(source.header)
+    renamed = {at: label for label, at in filling.fields.items() if folded(base_name(header[at])) != folded(label)}
+    header = ["" if at in renamed else title for at, title in enumerate(header)]
+    for at, label in renamed.items():  # The labelling page can rename a field that came from a column.
+        header[at] = free_name(label, header)
     derived = {base_name(header[at]): at for at in filling.derived}
     empty = {folded(header[at]): at for at in filling.empty if at not in filling.fields.values()}
 
