@@ -26,6 +26,7 @@ div {{ overflow-x: auto }}
 table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
 th, td {{ padding: 8px 10px; border-bottom: 1px solid #8883; text-align: start; white-space: nowrap }}
 thead th {{ font-size: 13px }}
+th:first-child {{ position: sticky; left: 0; background: Canvas }}
 td:last-child {{ white-space: normal }}
 .fields {{ width: 100% }}
 .fields td:last-child {{ min-width: 260px }}
