@@ -1,6 +1,7 @@
 """The labelling page, through real Chromium: how fast it answers, the model it ends with, and what a kill loses.
 
 python benchmarks/labelling.py [speed] [accuracy] [kills] [--split dev] [--seeds 3]
+python benchmarks/labelling.py picture      retakes docs/images/labelling.png
 """
 
 import argparse
@@ -21,9 +22,11 @@ import fieldcut
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "web"))
 from labelling_driver import Command, Person, launch, saved
 
+ROOT = Path(__file__).resolve().parents[1]
 ROWS = 100_000
 ANSWERS = 20
 KILLS = 20
+GLANCE = 0.55  # Seconds. The page takes no Enter until a row has been in view for half a second.
 
 # Milliseconds from Enter going down to the end of the frame that draws the next row.
 STOPWATCH = """() => {
@@ -44,9 +47,10 @@ def write(path, records):
 
 
 @contextmanager
-def labelling(*arguments):
+def labelling(*arguments, **screen):
     with Command(*arguments) as command, sync_playwright() as playwright:
-        yield command, Person(launch(playwright).new_page(viewport={"width": 1440, "height": 900}), command.address)
+        page = launch(playwright).new_page(**{"viewport": {"width": 1440, "height": 900}} | screen)
+        yield command, Person(page, command.address)
 
 
 def speed(folder, _):
@@ -63,9 +67,9 @@ def speed(folder, _):
         person.page.evaluate(STOPWATCH)
         relearning = 0
         for _ in range(40):
-            relearning += command.call("state")["learning"]
+            relearning += command.state["learning"]
+            time.sleep(GLANCE)
             person.press("Enter")
-            time.sleep(0.1)
         waits = person.page.evaluate("waits")
         late = [lag(command, person) for _ in range(2)]
     name = f"next row drawn, ms ({len(waits)} answers, {relearning} given while relearning)"
@@ -77,9 +81,9 @@ def speed(folder, _):
 def lag(command, person):
     """Seconds from an answer until the model that makes the proposals has learned from it."""
     command.wait_until_learned()
-    before, start = command.call("state")["model"], time.perf_counter()
-    person.press("Enter")
-    while command.call("state")["model"] == before:
+    before, start = command.state["model"], time.perf_counter()
+    person.accept()
+    while command.state["model"] == before:
         time.sleep(0.03)
     return time.perf_counter() - start
 
@@ -94,15 +98,15 @@ def accuracy(folder, args):
             fixes, skips = [], 0
             while len(fixes) < ANSWERS:
                 if person.text not in gold:
-                    person.press("s")
+                    person.skip()
                     skips += 1
                     continue
                 if fixes:
                     person.wait_for_proposal()
                 fixes.append(person.correct(gold[person.text]))
                 command.wait_until_learned()  # A person takes longer over a row than the model does.
-                person.press("Enter")
-            person.download("#save", folder / "model")
+                person.accept()
+            person.save_model(folder / "model")
         score = reference.score(test, as_dicts(fieldcut.load(folder / "model").parse(texts_of(test))))
         rows.append((seed, skips, sum(fixes[:10]), sum(fixes[10:]), score["f1"]))
     rows.append(("mean", *np.mean(rows, axis=0)[1:].tolist()))
@@ -120,10 +124,22 @@ def kills(folder, _):
     print_table(("kills", "answers confirmed", "answers lost"), [(KILLS, len(confirmed), len(lost))])
 
 
+def picture(folder, _):
+    """The page as it opens on the sample citations, with their five examples."""
+    arguments = ROOT / "examples/citations.txt", "--examples", ROOT / "examples/five.txt"
+    screen = {"viewport": {"width": 1280, "height": 720}, "device_scale_factor": 1.5}
+    with labelling(*arguments, "-o", folder / "citations.examples.jsonl", **screen) as (command, person):
+        command.wait_until_learned()
+        person.reload()
+        person.wait_for_proposal()
+        person.table()
+        person.page.screenshot(path=ROOT / "docs/images/labelling.png")
+
+
 if __name__ == "__main__":
-    parts = {"speed": speed, "accuracy": accuracy, "kills": kills}
+    parts = {"speed": speed, "accuracy": accuracy, "kills": kills, "picture": picture}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("parts", nargs="*", default=["speed", "accuracy", "kills"])
     parser.add_argument("--split", default="test")
     parser.add_argument("--seeds", type=int, default=1, help="how many accuracy runs")
     parser.add_argument("--first-seed", type=int, default=0)

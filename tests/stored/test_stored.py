@@ -7,7 +7,7 @@ import pytest
 
 import fieldcut
 from fieldcut.cli import main
-from fieldcut.web.answers import AnswersFile
+from fieldcut.web.store import AnswersFile
 
 STORED = Path(__file__).parent / "0.1.0"
 MODELS = ["default", "majority", "cluster", "hmm", "characters", "typed", "merged"]

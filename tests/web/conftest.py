@@ -1,11 +1,16 @@
+import json
 import sys
+import warnings
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 sys.path.append(str(Path(__file__).parent))
 
-from labelling_driver import find_browser, launch
+from labelling_driver import Person, Served, find_browser, launch
+
+from fieldcut import FieldcutWarning
 
 ITEMS = ["bike", "oak table", "wool coat", "desk lamp", "steel kettle"]
 TOWNS = ["Leeds", "York", "Bath", "Truro", "Derby", "Hull"]
@@ -34,7 +39,40 @@ def answers(tmp_path):
     return tmp_path / "stock.examples.jsonl"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
+def answer(answers, stock):
+    """Adds the right answers for some of the stock's rows, given by index, to the answers file."""
+
+    def add(*rows):
+        with answers.open("a", encoding="utf-8") as file:
+            for text in (list(stock)[row] for row in rows):
+                spans = [dict(zip(("start", "end", "label"), span, strict=True)) for span in stock[text]]
+                print(json.dumps({"text": text, "spans": spans}), file=file)
+
+    return add
+
+
+@pytest.fixture
+def serve():
+    """Starts `fieldcut label` with some arguments, and waits for its first model."""
+    with ExitStack() as running, warnings.catch_warnings():
+        warnings.simplefilter("ignore", FieldcutWarning)
+
+        def start(*arguments):
+            served = running.enter_context(Served(*arguments))
+            served.wait_until_learned()
+            return served
+
+        yield start
+
+
+@pytest.fixture
+def visit(serve, new_tab):
+    """Starts the command, and returns a person at its page."""
+    return lambda *arguments: Person(new_tab(), serve(*arguments).address)
+
+
+@pytest.fixture(scope="package")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="needs Playwright: pip install playwright")
     if find_browser() is None:
@@ -46,8 +84,8 @@ def browser():
 @pytest.fixture
 def new_tab(browser):
     """Opens tabs of one browser profile. A script error or a request to another site fails the test."""
-    context, faults = browser.new_context(), []
-    context.on("weberror", lambda error: faults.append(error.error))
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
+    context.on("weberror", lambda error: faults.append(error.error.stack))
     context.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
     yield context.new_page
     context.close()

@@ -79,16 +79,16 @@ def test_another_host_name_or_origin_is_refused(command, headers):
     ],
 )
 def test_a_malformed_request_gets_a_message_and_changes_nothing(command, action, body):
-    before = command.call("state")["fields"]
+    before = command.state["fields"]
     status, reply = command.request(f"api/{action}", body)
     assert status in (400, 422) and json.loads(reply)["error"]
-    assert command.call("state")["fields"] == before
+    assert command.state["fields"] == before
 
 
 def test_filled_rows_are_answers_and_an_export_keeps_the_columns_and_the_pages_corrections(command):
-    before = command.call("row", text="oak table; York")["answer"]
+    before = command.call("row", text="oak table; York")["row"]["answer"]
     assert [(span["end"], span["label"]) for span in before["spans"]] == [(3, "item"), (15, "town")]
-    after = {**before, "spans": [{"start": 0, "end": 9, "label": "item"}, before["spans"][1]]}
+    after = {"text": before["text"], "spans": [{"start": 0, "end": 9, "label": "item"}, before["spans"][1]]}
     command.call("change", changes=[{"before": before, "after": after}])
     status, table = command.request("api/export", '{"suffix": ".csv"}')
     rows = list(csv.DictReader(io.StringIO(table.decode("utf-8-sig"))))
@@ -98,7 +98,7 @@ def test_filled_rows_are_answers_and_an_export_keeps_the_columns_and_the_pages_c
 
 def test_the_table_lists_unanswered_rows_least_confident_first(command):
     command.wait_until_learned()
-    rows = command.call("table", rows=10, answered=False)
+    rows = command.table("unsure")["rows"]
     assert sorted(row["number"] for row in rows) == [4, 5, 6]  # As a spreadsheet numbers them
     assert [row["confidence"] for row in rows] == sorted(row["confidence"] for row in rows)
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import warnings
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
+from contextlib import closing, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fieldcut.cli import options
 from fieldcut.cli.terminal import say
 from fieldcut.cli.values import names
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
+
+if TYPE_CHECKING:
+    from fieldcut.web.session import Session
 
 EXAMPLE = "fieldcut label refs.txt"
 
@@ -35,48 +39,45 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from fieldcut.formats.registry import open_source
-    from fieldcut.jobs.examples import read_examples
-    from fieldcut.jobs.job import learning_job
-    from fieldcut.web.answers import AnswersFile
     from fieldcut.web.browser import browsing
-    from fieldcut.web.server import serve
+    from fieldcut.web.server import Server
+
+    with closing(open_session(args)) as session:
+        warnings.simplefilter("ignore", FieldcutWarning)  # Of course there are few examples so far.
+        path, answers = session.answers.path, counted(len(session.look().answers), "answer")
+        session.relearner.caught_up()  # So that the first row is a suggested one
+        server = Server(session, args.port)
+        try:
+            print(server.address, flush=True)
+            say(f"Label at that address; Ctrl-C stops. {path} has {answers} so far.")
+            with nullcontext() if args.no_browser else browsing(server.address, path.parent):
+                server.run()
+        except KeyboardInterrupt:
+            say(f"Stopped. The answers are in {path}: run the command again to resume, or give them as --examples.")
+
+
+def open_session(args: Namespace) -> Session:
+    """Read the files that `args` name."""
+    from fieldcut.jobs.examples import read_examples
+    from fieldcut.web.inputs import Input
     from fieldcut.web.session import Session
+    from fieldcut.web.store import AnswersFile
 
-    answers = AnswersFile(_answers_path(args))
-    source = open_source(args.texts, options.reading(args))
+    _check_output(args)
     examples = [example for path in args.examples for example in read_examples(path, column=args.column)]
-    job = learning_job(source, examples, field_columns=args.field_columns)
-    warnings.simplefilter("ignore", FieldcutWarning)  # Of course there are few examples so far.
-    session = Session(job, answers, args.seed)
-    session.relearner.caught_up()  # So that the first row is a suggested one
-    cleanup = ExitStack()
-    cleanup.callback(session.relearner.stop)
-
-    def ready(address: str) -> None:
-        print(address, flush=True)
-        say(f"Label at that address; Ctrl-C stops. {answers.path} has {counted(len(answers.read()), 'answer')} so far.")
-        if not args.no_browser:
-            cleanup.enter_context(browsing(address, answers.path.parent))
-
-    try:
-        with cleanup:
-            serve(session, args.port, ready)
-    except KeyboardInterrupt:
-        say(f"Stopped. The answers are in {answers.path}: run the command again to resume, or give them as --examples.")
+    given = Input(args.texts, options.reading(args), examples, args.field_columns, args.seed)
+    return Session(given, given.default_answers() if args.output is None else AnswersFile(Path(args.output)))
 
 
-def _answers_path(args: Namespace) -> Path:
+def _check_output(args: Namespace) -> None:
     from fieldcut.cli.overwriting import check_target
 
-    if args.output is None and args.texts == "-":
-        raise FieldcutError("Standard input has no name to call the answers after. Add -o answers.jsonl.")
-    texts = Path(args.texts).resolve() if Path(args.texts).is_dir() else Path(args.texts)
-    path = Path(args.output or texts.parent / f"{texts.stem}.examples.jsonl")
-    if path.suffix.lower() not in (".jsonl", ".ndjson"):
+    if args.output is None:
+        if args.texts == "-":
+            raise FieldcutError("Standard input has no name to call the answers after. Add -o answers.jsonl.")
+    elif Path(args.output).suffix.lower() not in (".jsonl", ".ndjson"):
         raise FieldcutError(
-            f"{path}: the answers are JSON Lines, so end the name with .jsonl. The page exports tables."
+            f"{args.output}: the answers are JSON Lines, so end the name with .jsonl. The page exports tables."
         )
-    if args.output is not None:
+    else:
         check_target(args.output, [args.texts])
-    return path

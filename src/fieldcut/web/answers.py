@@ -1,33 +1,28 @@
-"""The answers file: JSON Lines examples that several tabs and commands can change without losing any."""
+"""An answer, a change to one, and what renaming a field does to it."""
 
 from __future__ import annotations
 
-import json
-import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from fieldcut import limits
-from fieldcut.atomic import replacing
 from fieldcut.errors import FieldcutError
-from fieldcut.records import Record, checked
+from fieldcut.records import Record, Span, checked
 
-# A writer holds the lock for milliseconds, so a wait this long means that it is stuck.
-LOCK_SECONDS = 10
+Json = dict[str, Any]
+Rename = tuple[str, str | None]  # A field's old name and its new one, which is None if the field was deleted
 
-_OWN_KEYS = {"text", "spans", "partial", "unknown", "accepted"}
+KEYS = ("text", "spans", "partial", "unknown", "accepted", "check", "known")
 
 
 @dataclass(frozen=True)
 class Answer:
-    """An example, and whether it is the model's proposal unchanged (None if there was no proposal)."""
+    """An example, and how it came about."""
 
     record: Record
-    accepted: bool | None = field(default=None, compare=False)
+    accepted: bool | None = field(default=None, compare=False)  # Whether it is the proposal unchanged, if there was one
+    check: int | None = field(default=None, compare=False)  # The number of the spot check that drew its row
+    known: tuple[str, ...] | None = None  # If it is a table's filled-in row, the only fields that it answers for
 
     @staticmethod
     def from_json(data: Any, place: str) -> Answer:
@@ -35,15 +30,41 @@ class Answer:
         record = checked(data, place)
         if "spans" not in data or record.confidence is not None:
             raise FieldcutError(f"{place}: not an example. Keep the answers in a file of their own, named with -o.")
-        accepted = data.get("accepted")
-        return Answer(record, accepted if isinstance(accepted, bool) else None)
+        accepted, check, known = map(data.get, ("accepted", "check", "known"))
+        return Answer(
+            record,
+            accepted if isinstance(accepted, bool) else None,
+            check if type(check) is int else None,
+            tuple(map(str, known)) if isinstance(known, list) else None,
+        )
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """The answer as an ordinary example."""
         record = self.record
         spans = [{"start": span.start, "end": span.end, "label": span.label} for span in record.spans]
-        rare = {"partial": record.partial or None, "unknown": record.unknown or None, "accepted": self.accepted}
-        return {"text": record.text, "spans": spans} | {key: value for key, value in rare.items() if value is not None}
+        rare = record.partial or None, record.unknown or None, self.accepted, self.check, self.known
+        return {key: value for key, value in zip(KEYS, (record.text, spans, *rare), strict=True) if value is not None}
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it answers for every field."""
+        return not (self.record.partial or self.record.unknown)
+
+    def spans_of(self, label: str) -> list[Span] | None:
+        """The spans of one field, or None if it does not answer for that field."""
+        spans = [span for span in self.record.spans if span.label == label]
+        is_open = self.record.partial or label in self.record.unknown or label not in (self.known or [label])
+        return None if is_open and not spans else spans
+
+    def relabelled(self, names: dict[str, str | None]) -> Answer:
+        """The answer with other `names` for some fields. A name of None deletes the field."""
+
+        def named(labels: Iterable[str]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(filter(None, (names.get(label, label) for label in labels))))
+
+        spans = tuple(replace(span, label=name) for span in self.record.spans for name in named([span.label]))
+        record = replace(self.record, spans=spans, unknown=named(self.record.unknown))
+        return replace(self, record=record, known=self.known and named(self.known))
 
 
 @dataclass(frozen=True)
@@ -54,80 +75,26 @@ class Change:
     before: Answer | None
     after: Answer | None
 
+    @staticmethod
+    def from_json(data: Any) -> Change:
+        before, after = (data[side] and Answer.from_json(data[side], "The answer") for side in ("before", "after"))
+        (text,) = {answer.record.text for answer in (before, after) if answer}
+        return Change(text, before, after)
 
-class ConflictError(FieldcutError):
-    """Somebody else has answered a row since it was read."""
+    def to_json(self) -> Json:
+        return {"before": self.before and self.before.to_json(), "after": self.after and self.after.to_json()}
+
+    def relabelled(self, names: dict[str, str | None]) -> Change:
+        before, after = (answer.relabelled(names) if answer else None for answer in (self.before, self.after))
+        return Change(self.text, before, after)
 
 
-class AnswersFile:
-    """Each change rereads the file under a lock and replaces it whole, so a kill leaves the old file or the new."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        target = path.resolve()
-        self._processes = FileLock(target.with_name(f".{target.name}.lock"), LOCK_SECONDS)
-        self._threads = threading.RLock()
-        self._lines: dict[bytes, Answer] = {}  # The file's lines in order. Only a new line has to be parsed.
-
-    def read(self) -> dict[str, Answer]:
-        """The answer for each text, oldest first."""
-        with self._threads:
-            try:
-                lines = self.path.read_bytes().splitlines()
-            except FileNotFoundError:
-                lines = []
-            except OSError as error:
-                raise FieldcutError(f"{self.path}: cannot be read ({error.strerror}). Check the path.") from error
-            self._lines = {
-                line: self._lines.get(line) or self._parse(line, row)
-                for row, line in enumerate(lines, 1)
-                if line.strip()
-            }
-            return {answer.record.text: answer for answer in self._lines.values()}
-
-    def apply(self, changes: Sequence[Change]) -> None:
-        """Put all of `changes` on disk, or none. Applying them twice does no harm."""
-        try:
-            with self._threads, self._processes:
-                answers = self.read()
-                for change in changes:
-                    if answers.get(change.text) not in (change.before, change.after):
-                        raise ConflictError("Another tab or command has changed that answer since you opened it.")
-                lines = self._changed({change.text: change.after for change in changes})
-                if len(field_counts(lines.values())) > limits.FIELDS:
-                    raise FieldcutError(f"A model holds {limits.FIELDS} fields at most. Merge or delete some.")
-                with replacing(self.path) as file:
-                    file.write(b"".join(line + b"\n" for line in lines))
-                self._lines = lines
-        except Timeout as error:
-            raise FieldcutError(f"{self.path}: locked by another `fieldcut label`. Stop that one.") from error
-        except OSError as error:
-            raise FieldcutError(
-                f"{self.path}: cannot be written ({error.strerror}). Name another place for the answers with -o."
-            ) from error
-
-    def _parse(self, line: bytes, row: int) -> Answer:
-        place = f"{self.path}, line {row}"
-        try:
-            data = json.loads(line)
-        except (RecursionError, ValueError) as error:
-            raise FieldcutError(f"{place}: not JSON. Mend the line, or name another file with -o.") from error
-        return Answer.from_json(data, place)
-
-    def _changed(self, new: Mapping[str, Answer | None]) -> dict[bytes, Answer]:
-        """The lines with `new` answers in their old places or at the end. Keys that are not ours are kept."""
-        lines, placed = {}, set()
-        for line, old in self._lines.items():
-            text = old.record.text
-            if text not in new:
-                lines[line] = old
-            elif answer := new[text]:
-                theirs = {key: value for key, value in json.loads(line).items() if key not in _OWN_KEYS}
-                lines[_line(answer.to_json() | theirs)] = answer
-                placed.add(text)
-        return lines | {
-            _line(answer.to_json()): answer for text, answer in new.items() if answer and text not in placed
-        }
+def new_names(renames: Sequence[Rename]) -> dict[str, str | None]:
+    """What each field that `renames` touch is called after all of them."""
+    names: dict[str, str | None] = {}
+    for old, new in reversed(renames):
+        names[old] = new and names.get(new, new)
+    return names
 
 
 def field_counts(answers: Iterable[Answer]) -> dict[str, int]:
@@ -137,21 +104,3 @@ def field_counts(answers: Iterable[Answer]) -> dict[str, int]:
         for span in answer.record.spans:
             counts[span.label] = counts.get(span.label, 0) + 1
     return counts
-
-
-def renaming(answers: Iterable[Answer], old: str, new: str | None) -> list[Change]:
-    """The changes that give the field `old` the name `new`, or that delete it if `new` is None."""
-    changes = []
-    for answer in answers:
-        record = answer.record
-        spans = [replace(span, label=new or "") if span.label == old else span for span in record.spans]
-        unknown = [new if label == old else label for label in record.unknown]
-        renamed = replace(record, spans=tuple(s for s in spans if s.label), unknown=tuple(filter(None, unknown)))
-        if renamed != record:
-            changes.append(Change(record.text, answer, replace(answer, record=renamed)))
-    return changes
-
-
-def _line(data: Mapping[str, Any]) -> bytes:
-    # A lone surrogate cannot be UTF-8, and its Python escape is also its JSON escape.
-    return json.dumps(data, ensure_ascii=False).encode("utf-8", "backslashreplace")

@@ -1,4 +1,4 @@
-"""The thread that keeps a model, the next rows to ask about and a ranking of the file up with the answers."""
+"""The thread that relearns after each answer, chooses the next rows to ask about, and ranks the file by confidence."""
 
 from __future__ import annotations
 
@@ -12,20 +12,21 @@ import fieldcut
 from fieldcut.arrays import Offsets, offsets_of
 from fieldcut.errors import FieldcutError
 from fieldcut.models.model import Model
+from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record, Span
 
 # Unlabelled characters in each round: more give a better model, fewer bring an answer's effect sooner.
 LEARNING_CHARACTERS = 160_000
-# The same for the rough model that stands in while no model knows the current fields.
+# The same for the quick model that is used while no model knows the current fields.
 ROUGH_CHARACTERS = 20_000
-# Characters ranked between looks at the answers: more spread the sorting, fewer let a new answer in sooner.
+# Characters ranked between checks for a new answer: more sort less often, fewer start the next round sooner.
 RANKING_CHARACTERS = 400_000
 # Rows suggested in each round: more outlast a run of skips or several tabs, fewer are chosen sooner.
 SUGGESTIONS = 20
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Learned:
     """All that the thread has worked out. Rows are indices into its texts."""
 
     examples: tuple[Record, ...] | None = None  # What the last whole round learned from
@@ -33,22 +34,28 @@ class Outlook:
     models: int = 0  # How many models there have been
     suggested: Sequence[int] = ()
     ranking: Offsets = field(default_factory=lambda: np.zeros(0, np.int64))  # Rows so far, least confident first
-    right: float | None = None  # The estimated share of the file that the model cuts wholly right
+    parsed: tuple[Parsed, ...] = ()  # Those rows as the model cut them, in the order of the texts
+    rankings: int = 0  # How many rankings have been started
+    is_ranked: bool = False  # Whether the ranking is the current model's, and covers every row
+    right: tuple[float, float] | None = None  # The range of the share of unanswered rows that the model cuts rightly
     problem: str | None = None
 
 
 class Relearner:
-    """Learns from the latest examples that it was given. Readers take `outlook`, which never blocks."""
+    """Learns from the latest examples that it was given. Readers take `learned`, which never blocks."""
 
-    def __init__(self, texts: Sequence[str], copies: Sequence[int], seed: int) -> None:
-        """`texts` are distinct and shuffled, so that any prefix is a fair sample. The file has `copies` of each."""
+    def __init__(self, texts: Sequence[str], copies: Sequence[int], skipped: set[str], seed: int) -> None:
+        """`texts` are distinct and shuffled, so that any prefix is a fair sample. The file has `copies` of each.
+
+        No text that is in `skipped`, now or later, is suggested.
+        """
         self._texts, self._copies, self._seed = texts, np.array(copies), seed
         self._offsets = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
         self._changed = threading.Condition()
         self._examples: tuple[Record, ...] | None = None
         self._stopped = False
-        self.skipped: set[str] = set()  # Texts never to suggest
-        self.outlook = Outlook()
+        self._skipped = skipped
+        self.learned = Learned()
         self._thread = threading.Thread(target=self._run, name="relearner", daemon=True)
         self._thread.start()
 
@@ -61,14 +68,14 @@ class Relearner:
 
     @property
     def behind(self) -> bool:
-        """Whether the outlook lacks an answer."""
-        return self.outlook.examples is not self._examples
+        """Whether an answer has yet to be learned from."""
+        return self.learned.examples is not self._examples
 
-    def caught_up(self) -> Outlook:
-        """The outlook, once it has every answer."""
+    def caught_up(self) -> Learned:
+        """What has been learned, once that includes every answer."""
         with self._changed:
             self._changed.wait_for(lambda: self._stopped or not self.behind)
-            return self.outlook
+            return self.learned
 
     def stop(self) -> None:
         """Start no more rounds."""
@@ -87,23 +94,23 @@ class Relearner:
                 self._round(examples)
             except Exception as error:  # The page shows it, and the next answer may put it right.
                 problem = str(error) if isinstance(error, FieldcutError) else f"Learning failed: {error!r}"
-                self._publish(replace(self.outlook, examples=examples, problem=problem))
+                self._publish(replace(self.learned, examples=examples, problem=problem))
 
     def _round(self, examples: tuple[Record, ...]) -> None:
         answered = {example.text for example in examples}
         labels = {span.label for example in examples for span in example.spans}
         model = None
         if labels:
-            if self.outlook.model is None or not labels >= set(self.outlook.model.labels):
+            if self.learned.model is None or not labels >= set(self.learned.model.labels):
                 self._adopt(self._learn(self._sample(ROUGH_CHARACTERS, answered), examples))
             model = self._learn(self._sample(LEARNING_CHARACTERS, answered), examples)
         self._adopt(model)
-        rows = self._sample(LEARNING_CHARACTERS, answered | self.skipped)
+        rows = self._sample(LEARNING_CHARACTERS, answered | self._skipped)
         texts = [self._texts[row] for row in rows]
         picks = fieldcut.suggest(texts, SUGGESTIONS, examples=examples, model=model, seed=self._seed) if rows else []
-        self._publish(replace(self.outlook, examples=examples, suggested=[rows[pick] for pick in picks]))
+        self._publish(replace(self.learned, examples=examples, suggested=[rows[pick] for pick in picks]))
         if model is None:
-            self._publish(replace(self.outlook, ranking=Outlook().ranking, right=None))
+            self._publish(replace(self.learned, ranking=Learned().ranking, parsed=(), right=None))
             # Kernels load, or compile, while the person is busy with the first row.
             self._learn(rows[:SUGGESTIONS], [Record("a b", (Span(0, 1, "a"), Span(2, 3, "b")))])
         else:
@@ -115,11 +122,15 @@ class Relearner:
     def _rank(self, model: Model) -> None:
         """Rank more and more of the file, until all of it is done or there is more to learn."""
         confidence, done = np.zeros(len(self._texts), np.float32), 0
+        learned = replace(self.learned, parsed=(), rankings=self.learned.rankings + 1)
         while done < len(self._texts):
             start, done = done, self._reach(done, RANKING_CHARACTERS)
-            confidence[start:done] = model.parse(self._texts[start:done], threads=1).cuts.record_confidence
+            parsed = model.parse(self._texts[start:done], threads=1)
+            confidence[start:done] = parsed.cuts.record_confidence
             right = float(np.average(confidence[:done], weights=self._copies[:done]))
-            self._publish(replace(self.outlook, ranking=np.argsort(confidence[:done]), right=right))
+            ranking, is_ranked = np.argsort(confidence[:done]), done == len(self._texts)
+            learned = replace(learned, ranking=ranking, parsed=(*learned.parsed, parsed), is_ranked=is_ranked)
+            self._publish(replace(learned, right=(right, right)))
             if self.behind or self._stopped:
                 return
 
@@ -132,9 +143,9 @@ class Relearner:
         return min(int(np.searchsorted(self._offsets, self._offsets[start] + characters)), len(self._texts))
 
     def _adopt(self, model: Model | None) -> None:
-        self._publish(replace(self.outlook, model=model, models=self.outlook.models + 1, problem=None))
+        self._publish(replace(self.learned, model=model, models=self.learned.models + 1, is_ranked=False, problem=None))
 
-    def _publish(self, outlook: Outlook) -> None:
+    def _publish(self, learned: Learned) -> None:
         with self._changed:
-            self.outlook = outlook
+            self.learned = learned
             self._changed.notify_all()

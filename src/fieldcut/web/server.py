@@ -9,38 +9,46 @@ import secrets
 import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from fieldcut.errors import FieldcutError
-from fieldcut.web.answers import Answer, Change, ConflictError
+from fieldcut.web.actions import actions
+from fieldcut.web.answers import Json
 from fieldcut.web.guard import guarded
-from fieldcut.web.session import Json, Session
+from fieldcut.web.session import Session
+from fieldcut.web.store import ConflictError
 
-EXPORTS = (".csv", ".xlsx", ".parquet", ".jsonl")
 _PORTS = range(20_000, 30_000)  # Below the ports that systems hand out for outgoing connections
 
 
-def serve(session: Session, port: int | None, ready: Callable[[str], None]) -> None:
-    """Serve the page until interrupted. `ready` is given its address."""
-    key = hashlib.sha256(bytes(session.answers.path.resolve())).hexdigest()[:16]
-    token = secrets.token_urlsafe(18)
-    app = guarded(_application(session, key, token), token)
-    # The browser keeps unsent answers by port, so one answers file gets the same port each time if it can.
-    with _listening(port, usual=_PORTS[int(key, 16) % len(_PORTS)]) as listener:
+class Server:
+    """The page of one session, at `address`. The port is taken at once, and `run` serves it."""
+
+    def __init__(self, session: Session, port: int | None) -> None:
+        key = hashlib.sha256(bytes(session.answers.path.resolve())).hexdigest()[:16]
+        token = secrets.token_urlsafe(18)
+        # The browser keeps unsent answers by port, so one answers file gets the same port each time if it can.
+        self._listener = _listening(port, usual=_PORTS[int(key, 16) % len(_PORTS)])
+        self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}/{token}/"
+        app = guarded(_application(session, key, token), token)
         config = uvicorn.Config(app, log_level="error", lifespan="off", ws="none", proxy_headers=False)
-        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/")
-        uvicorn.Server(config).run([listener])
+        self._server = uvicorn.Server(config)
+
+    def run(self) -> None:
+        """Serve until interrupted or stopped."""
+        with self._listener:
+            self._server.run([self._listener])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
 
 
 def _listening(port: int | None, usual: int) -> socket.socket:
@@ -56,38 +64,10 @@ def _listening(port: int | None, usual: int) -> socket.socket:
 
 
 def _application(session: Session, key: str, token: str) -> ASGIApp:
-    def change(body: Json) -> Json:
-        session.change([_change(data) for data in body["changes"]])
-        return {"row": session.next_row() if body.get("next") else None, "state": session.state()}
-
-    def rename(body: Json) -> Json:
-        new = body["new"]
-        if new is not None and not (isinstance(new, str) and new.strip()):
-            raise FieldcutError("A field needs a name.")
-        changes = [
-            {"before": change.before and change.before.to_json(), "after": change.after and change.after.to_json()}
-            for change in session.rename(body["old"], new)
-        ]
-        return {"changes": changes, "state": session.state()}
-
-    actions: dict[str, Callable[[Json], object]] = {
-        "about": lambda _: {
-            "name": Path(session.source.name).name,
-            "key": key,
-            "answers": session.answers.path.name,
-            "exports": EXPORTS,
-        },
-        "state": lambda _: session.state(),
-        "next": lambda body: session.next_row(body.get("skip")),
-        "row": lambda body: session.row(body["text"]),
-        "table": lambda body: session.table(body["rows"], body["answered"]),
-        "change": change,
-        "rename": rename,
-        "model": lambda _: _download(".fieldcut", session.finished_model().save),
-        "export": lambda body: _download(body["suffix"], session.export),
-    }
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say text/plain, which no browser will run.
-    routes = [Route(f"/api/{path}", _endpoint(action), methods=["POST"]) for path, action in actions.items()]
+    routes = [
+        Route(f"/api/{path}", _endpoint(action), methods=["POST"]) for path, action in actions(session, key).items()
+    ]
     static = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Starlette(routes=[Mount(f"/{token}", routes=[*routes, static])])
 
@@ -108,18 +88,3 @@ def _endpoint(action: Callable[[Json], object]) -> Callable[[Request], Awaitable
 def _json(value: object, status: int = 200) -> Response:
     # Escaped to ASCII, since a text may hold a lone surrogate.
     return Response(json.dumps(value), status, media_type="application/json")
-
-
-def _change(data: Any) -> Change:
-    before, after = (data[side] and Answer.from_json(data[side], "The answer") for side in ("before", "after"))
-    (text,) = {answer.record.text for answer in (before, after) if answer}
-    return Change(text, before, after)
-
-
-def _download(suffix: str, write: Callable[[Path], None]) -> Response:
-    if suffix not in (*EXPORTS, ".fieldcut"):
-        raise ValueError(suffix)
-    folder = TemporaryDirectory(prefix="fieldcut-")  # Its finaliser tidies up if `write` fails.
-    path = Path(folder.name, f"download{suffix}")
-    write(path)
-    return FileResponse(path, media_type="application/octet-stream", background=BackgroundTask(folder.cleanup))

@@ -2,155 +2,137 @@
 
 from __future__ import annotations
 
-import random
 import threading
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import chain, islice
+from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
-from fieldcut import limits
 from fieldcut.errors import FieldcutError
-from fieldcut.jobs.job import Job, learning_job
-from fieldcut.jobs.results import fitted, write_results
-from fieldcut.jobs.streaming import parse_job
 from fieldcut.models.model import Model
-from fieldcut.records import Record
-from fieldcut.text.batch import Batch
-from fieldcut.text.tokens import tokenise
-from fieldcut.web.answers import Answer, AnswersFile, Change, field_counts, renaming
+from fieldcut.web.answers import Json
+from fieldcut.web.export import export
+from fieldcut.web.history import InputHistory
+from fieldcut.web.inputs import Input, Rows
+from fieldcut.web.merging import merge_examples
+from fieldcut.web.progress import drawn_row, progress
 from fieldcut.web.relearner import Relearner
 from fieldcut.web.skips import add_skip, read_skips
-
-Json = dict[str, Any]
+from fieldcut.web.snapshot import Snapshot
+from fieldcut.web.store import AnswersFile
 
 
 class Session:
-    """Rows are named by their text, which still means the same after a restart or in another command."""
+    """The files on disk are the truth. Each request looks at them again, and sees changes made anywhere else."""
 
-    def __init__(self, job: Job, answers: AnswersFile, seed: int = 0) -> None:
-        """Any of the job's examples that has no answer yet is copied into `answers`."""
-        self.source, self.answers = job.source, answers
-        self._field_columns = [job.source.header[at] for at in job.filling.fields.values()] or None
-        texts = [text or "" for rows in job.source.chunks() for text in rows.texts[:]]
-        copies = Counter(text for text in texts if text.strip() and len(text) <= limits.LABELLED_CHARACTERS)
-        if not copies:
-            raise FieldcutError(
-                f"{job.source.name}: every row is blank, or longer than the {limits.LABELLED_CHARACTERS:,} characters "
-                "that the page shows. Check --column and --records."
-            )
-        self._rows = {text: row for row, text in reversed(list(enumerate(texts)))}  # Where each first occurs
-        self._texts = list(copies)
-        random.Random(seed).shuffle(self._texts)
-        self._exporting = threading.Lock()  # A source makes one pass at a time.
+    def __init__(self, given: Input, answers: AnswersFile) -> None:
+        self.input, self.answers = given, answers
+        self._reading = threading.RLock()  # A source makes one pass at a time.
+        self._skipped = read_skips(answers.path)
         self._shown: set[str] = set()
-        known = answers.read()
-        new = [example for example in job.examples if example.text not in known]
-        # Even with nothing to add, this finds a place that cannot be written before any work is done.
-        answers.apply([Change(example.text, None, Answer(example)) for example in new])
-        self.relearner = Relearner(self._texts, [copies[text] for text in self._texts], seed)
-        self.relearner.skipped |= read_skips(answers.path)
-        self._read()
+        self._readings = self._updated = 0
+        self._unreadable: str | None = None  # Why the input's last change could not be read
+        self._stamp = given.stamp()
+        # Even with nothing to merge, this finds a place that cannot be written before any work is done.
+        self._current = self._read_input()
 
-    def state(self) -> Json:
-        """The fields, and how the work is going."""
-        answers = self._read()
-        behind, outlook = self.relearner.behind, self.relearner.outlook
-        return {
-            "rows": len(self._texts),
-            "answered": len(answers),
-            "fields": list(field_counts(answers.values()).items()),
-            "accepted": [answer.accepted for answer in answers.values() if answer.accepted is not None],
-            "learning": behind,
-            "model": outlook.models if self._model(answers) else None,
-            "ranked": len(outlook.ranking),
-            "right": outlook.right,
-            "problem": outlook.problem,
+    @property
+    def relearner(self) -> Relearner:
+        return self._current[1]
+
+    def close(self) -> None:
+        """Stop the work in the background."""
+        self.relearner.stop()
+
+    def look(self) -> Snapshot:
+        """The input and the answers as they are on disk, and what has been learned so far."""
+        if self.input.stamp() != self._stamp:
+            self._reread()
+        rows, relearner = self._current
+        answers, renames = self.answers.read_with_renames()
+        relearner.teach(tuple(answer.record for answer in answers.values()))
+        return Snapshot(rows, answers, renames, relearner.learned)
+
+    def state(self, now: Snapshot) -> Json:
+        """The fields, and how the work is going. `version` changes whenever a row's cut may have."""
+        learned, examples = now.learned, tuple(answer.record for answer in now.answers.values())
+        is_learning = learned.examples != examples
+        is_ranking = now.model is not None and not learned.problem and not learned.is_ranked
+        return progress(now) | {
+            "version": f"{self._readings} {learned.models} {learned.rankings} {hash(examples)}",
+            "rows": len(now.rows.texts),
+            "ranked": len(learned.ranking),
+            "fields": list(now.fields.items()),
+            "renames": now.renames,
+            "columns": list(now.rows.columns.items()),
+            "filled": len(now.rows.job.marked),
+            "updated": self._updated,
+            "model": learned.models if now.model else None,
+            "learning": is_learning,
+            "working": is_learning or is_ranking,
+            "problem": self._unreadable or learned.problem,
         }
 
-    def next_row(self, skip: str | None = None) -> Json | None:
-        """The row most worth labelling, or None if none is left. Each tab gets a row of its own while they last."""
-        if skip is not None:
-            self.relearner.skipped.add(skip)
-            add_skip(self.answers.path, skip)
-        answers = self._read()
-        suggested = [self._texts[row] for row in self.relearner.outlook.suggested]
-        unseen = (text for text in chain(suggested, self._texts) if text not in self._shown)
-        for text in chain(unseen, self._texts):
-            if text not in answers and text not in self.relearner.skipped:
+    def skip(self, text: str) -> None:
+        """Never offer this row again."""
+        self._skipped.add(text)
+        add_skip(self.answers.path, text)
+
+    def next_row(self, now: Snapshot, check: int | None = None) -> Json | None:
+        """The next row of the spot check `check`, or else the row most worth labelling, or None if none is left.
+
+        Each tab gets a row of its own while they last.
+        """
+        if check is not None and (drawn := drawn_row(now, check, self.input.seed)):
+            return now.row(drawn) | {"drawn": True}
+        texts = now.rows.texts
+        suggested = [texts[row] for row in now.learned.suggested]
+        unseen = (text for text in chain(suggested, texts) if text not in self._shown)
+        for text in chain(unseen, texts):
+            if text not in now.answered and text not in self._skipped:
                 self._shown.add(text)
-                return self.row(text)
+                return now.row(text)
         return None
 
-    def row(self, text: str) -> Json:
-        """A row with its tokens, the model's proposal and its answer."""
-        if len(text) > limits.LABELLED_CHARACTERS:
-            raise FieldcutError(f"The page shows rows of up to {limits.LABELLED_CHARACTERS:,} characters.")
-        answers = self._read()
-        model, answer = self._model(answers), answers.get(text)
-        tokens = tokenise(Batch.of([text]))
-        return self._described(model.parse(text) if model else Record(text)) | {
-            "tokens": list(zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)),
-            "answer": answer and answer.to_json(),
-        }
-
-    def table(self, rows: int, answered: bool) -> list[Json]:
-        """The latest answers, or the unanswered rows as the model cuts them, least confident first."""
-        answers = self._read()
-        if answered:
-            return [self._described(answer.record) for answer in islice(reversed(answers.values()), rows)]
-        model, ranking = self._model(answers), self.relearner.outlook.ranking
-        order = (self._texts[row] for row in ranking) if model and len(ranking) else self._texts
-        texts = list(islice((text for text in order if text not in answers), rows))
-        if model is None:
-            return [self._described(Record(text)) for text in texts]
-        records = sorted(model.parse(texts, threads=1), key=lambda record: record.confidence or 0)
-        return [self._described(record) for record in records]
-
-    def change(self, changes: Sequence[Change]) -> None:
-        """Put `changes` on disk, and then learn from them."""
-        self.answers.apply(changes)
-        self._read()
-
-    def rename(self, old: str, new: str | None) -> list[Change]:
-        """Rename a field in every answer, or delete it if `new` is None. Returns what changed."""
-        changes = renaming(self._read().values(), old, new)
-        self.change(changes)
-        return changes
+    def decline(self, columns: Collection[str]) -> None:
+        """Take every filled-in column as a field, except for `columns`."""
+        with self.answers.editing() as (_, history):
+            history.inputs.setdefault(self.input.name, InputHistory()).declined = list(map(str, columns))
+        self._reread()
+        self._updated = 0
 
     def finished_model(self) -> Model:
         """The model, once it has learned from every answer."""
-        self._read()
-        outlook = self.relearner.caught_up()
-        if outlook.problem or outlook.model is None:
-            raise FieldcutError(outlook.problem or "There is no model yet. Mark the fields of a row and accept it.")
-        return outlook.model
+        self.look()
+        learned = self.relearner.caught_up()
+        if learned.problem or learned.model is None:
+            raise FieldcutError(learned.problem or "There is no model yet. Mark the fields of a row and accept it.")
+        return learned.model
 
     def export(self, path: Path) -> None:
-        """Write the whole file with its fields. Where a row came labelled and was corrected here, the answer wins."""
-        model, answers = self.finished_model(), {text: answer.record for text, answer in self._read().items()}
-        with self._exporting:
-            job = learning_job(fitted(self.source, path), list(answers.values()), field_columns=self._field_columns)
-            marked = {row: record for row, record in job.marked.items() if answers.get(record.text, record) == record}
-            filling = replace(
-                job.filling, typed={row: job.filling.typed[row] for row in job.filling.typed.keys() & marked}
-            )
-            write_results(path, job.source, filling, parse_job(model, replace(job, marked=marked, filling=filling)))
+        """Write the input as it is now, with its fields."""
+        with self._reading:
+            now, model = self.look(), self.finished_model()
+            if self._unreadable:
+                raise FieldcutError(self._unreadable)
+            if self.input.name not in self.answers.history().inputs:
+                merge_examples(self.answers, self.input.name, now.rows)
+            export(path, now.rows.job, now.answers, self.answers.history().field_names(self.input.name), model)
+            if self.input.stamp() != now.rows.stamp or not now.fields.keys() <= set(model.labels):
+                raise FieldcutError("The input or its fields changed during the export. Export it again.")
 
-    def _read(self) -> dict[str, Answer]:
-        """The answers on disk, which another command may have changed."""
-        answers = self.answers.read()
-        self.relearner.teach(tuple(answer.record for answer in answers.values()))
-        return answers
+    def _read_input(self) -> tuple[Rows, Relearner]:
+        seen = self.answers.history().inputs.get(self.input.name, InputHistory())
+        rows = self.input.read(seen.declined)
+        self._updated += merge_examples(self.answers, self.input.name, rows)
+        self._readings += 1
+        return rows, Relearner(rows.texts, [rows.copies[text] for text in rows.texts], self._skipped, self.input.seed)
 
-    def _model(self, answers: dict[str, Answer]) -> Model | None:
-        """The latest model, unless it would propose a field that has since been renamed or deleted."""
-        model = self.relearner.outlook.model
-        return model if model and set(model.labels) <= field_counts(answers.values()).keys() else None
-
-    def _described(self, record: Record) -> Json:
-        spans = [{"start": s.start, "end": s.end, "label": s.label, "confidence": s.confidence} for s in record.spans]
-        number = self.source.number(self._rows[record.text]) if record.text in self._rows else None
-        return {"text": record.text, "number": number, "spans": spans, "confidence": record.confidence}
+    def _reread(self) -> None:
+        """If the input cannot be read, as while it is being saved, the page says so and goes on with the old rows."""
+        with self._reading:
+            self._stamp, old = self.input.stamp(), self.relearner
+            try:
+                self._current, self._unreadable = self._read_input(), None
+                old.stop()
+            except FieldcutError as error:
+                self._unreadable = str(error)

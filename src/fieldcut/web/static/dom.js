@@ -8,5 +8,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** Set an element's text only if it differs, so that a screen reader does not repeat it. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export const count = (number) => number.toLocaleString("en");
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;

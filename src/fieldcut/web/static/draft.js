@@ -1,6 +1,6 @@
-// A row being edited, with no page in sight. Offsets are code points, as in Python; a range is {first, last} tokens.
+// The spans of a row that is being edited. Offsets are code points, as in Python; a range is {first, last} tokens.
 
-const WORD = /[\p{L}\p{N}\p{S}]/u;
+export const WORD = /[\p{L}\p{N}\p{S}]/u;
 
 export const bare = (spans) => spans.map(({ start, end, label }) => ({ start, end, label }));
 export const same = (some, others) => JSON.stringify(bare(some)) === JSON.stringify(bare(others));
@@ -11,12 +11,9 @@ export class Draft {
     this.row = row;
     this.spans = spans;
     this.characters = Array.from(row.text);
-    // The answer's edges count too, so that no edit renumbers the tokens.
-    const edges = [...spans, ...(row.answer?.spans ?? [])].flatMap(({ start, end }) => [start, end]);
-    this.tokens = splitAt(
-      row.tokens,
-      edges.sort((a, b) => a - b),
-    );
+    // The edges that the row came with count too, so that no edit renumbers the tokens.
+    const edges = [...spans, ...row.spans].flatMap(({ start, end }) => [start, end]).sort((a, b) => a - b);
+    this.tokens = splitAt(row.tokens, edges);
   }
 
   text(start, end) {
@@ -43,7 +40,7 @@ export class Draft {
     return this.spans.find((span) => span.start < end && start < span.end);
   }
 
-  /** The spans once `range` is marked as `label`, or unmarked if that is null. Spans in the way give ground. */
+  /** The spans once `range` is marked as `label`, or unmarked if that is null. Spans that it overlaps are shortened. */
   marked(range, label, without = null) {
     const { start, end } = this.offsets(range);
     const kept = this.spans.flatMap((span) => {
@@ -77,17 +74,32 @@ export class Draft {
     return null;
   }
 
-  /** The last token of the phrase that starts at `token`. Punctuation with a space beside it, or a line, ends one. */
+  /** The first word after `token` that is in no field, or null. */
+  nextUnmarked(token) {
+    do token = this.nextWord(token);
+    while (token !== null && this.spanAt(token));
+    return token;
+  }
+
+  /** The last token of the phrase that starts at `token`: before spaced punctuation, a new line or a field's edge. */
   phraseEnd(token) {
     const gap = (after) => this.text(this.tokens[after][1], this.tokens[after + 1]?.[0]);
     for (let last = token; ; last++) {
       if (last + 1 === this.tokens.length || gap(last).includes("\n")) return last;
+      if (this.spanAt(last + 1) !== this.spanAt(token)) return last;
       if (this.isWord(last + 1)) continue;
       const inWord = !gap(last) && !gap(last + 1) && last + 2 < this.tokens.length && this.isWord(last + 2);
       if (!inWord || /[,;:(、，。]/.test(this.text(...this.tokens[last + 1]))) return last;
     }
   }
 }
+
+/** `spans`, once each of `renames` is made in turn. One is [old, new], and a new name of null deletes the field. */
+export function renamed(spans, renames) {
+  return spans.map((span) => ({ ...span, label: newName(span.label, renames) })).filter((span) => span.label);
+}
+
+export const newName = (name, renames) => renames.reduce((now, [old, next]) => (now === old ? next : now), name);
 
 /** An imported example may cut inside a token. Splitting the token there keeps its span as it was. */
 function splitAt(tokens, edges) {

@@ -1,29 +1,36 @@
 // The row on the page: drawing it, and selecting and marking its tokens by pointer or key.
 
-import { byId, element } from "./dom.js";
+import { byId, counted, element } from "./dom.js";
 import { between } from "./draft.js";
 
-// A proposed field less likely than this is flagged: higher catches more mistakes, lower cries wolf less.
+// A proposed field less likely than this is flagged: higher catches more mistakes, lower flags fewer right fields.
 const UNSURE = 0.6;
 // A row of more characters is set smaller.
-const LONG = 350;
+const LONG = 220;
 
 export class Editor {
   draft = null;
   selection = null; // A range of tokens
-  #stepped = null; // The selection, if it is a word that was only stepped onto
+  #stepped = null; // The selection, if it is a single word that was stepped onto
+  #marked = null; // The selection, if it has just been given its field
   #tokens = [];
   #node = byId("record");
 
-  /** `edit(spans)` is called with each change, and `selected()` whenever the selection moves. */
-  constructor(fields, { edit, selected }) {
-    Object.assign(this, { fields, edit, selected });
+  /**
+   * `edit(spans)` is called with each change, and `selected()` whenever the selection moves.
+   * `pressed()` is called before the pointer starts a selection, and `offer(token)` where it ends one.
+   */
+  constructor(fields, { edit, selected, pressed, offer }) {
+    Object.assign(this, { fields, edit, selected, pressed, offer });
     this.#node.onpointerdown = (event) => this.#press(event);
     this.#node.ondblclick = (event) => {
       const token = this.#tokenAt(event);
       if (token !== null) this.#offer(between(token, token));
     };
-    new ResizeObserver(() => requestAnimationFrame(() => this.#spaceTags())).observe(this.#node);
+    this.#node.onscroll = () => this.#countHidden();
+    byId("above").onclick = () => this.#scrollPage(-1);
+    byId("below").onclick = () => this.#scrollPage(1);
+    new ResizeObserver(() => requestAnimationFrame(() => this.#layOut())).observe(this.#node);
   }
 
   /** The span that the selection covers exactly, if there is one. */
@@ -37,7 +44,25 @@ export class Editor {
     return getComputedStyle(this.#node).direction === "rtl";
   }
 
+  /** Whether something is selected, or is being selected. */
+  get isInUse() {
+    return Boolean(this.selection || this.#node.onpointerup);
+  }
+
+  get touchesField() {
+    const { start, end } = this.draft.offsets(this.selection);
+    return this.draft.spans.some((span) => span.start < end && start < span.end);
+  }
+
+  /** Where a token is on the screen. */
+  box(token) {
+    return this.#tokens[token].getBoundingClientRect();
+  }
+
+  /** Draw `draft`. The selection stays if the tokens do. */
   show(draft) {
+    const isSameRow = draft?.row.text === this.draft?.row.text;
+    const selection = isSameRow && draft?.tokens.length === this.#tokens.length ? this.selection : null;
     this.#release();
     this.draft = draft;
     this.#tokens = [];
@@ -49,15 +74,15 @@ export class Editor {
     }
     this.#node.replaceChildren(...pieces, ...(draft ? this.#run(done, draft.characters.length) : []));
     this.#node.classList.toggle("long", draft?.characters.length > LONG);
-    this.#spaceTags();
-    this.select(null);
+    if (!isSameRow) this.#node.scrollTop = 0;
+    this.#layOut();
+    this.select(selection);
   }
 
   /** Select `range`, or nothing, and scroll to the token `seen`. */
   select(range, seen = range?.last) {
     if (!this.#tokens.length) range = null;
     this.selection = range;
-    this.fields.closePicker();
     const span = this.span;
     for (const node of this.#node.querySelectorAll(".selected")) node.classList.remove("selected");
     if (span) this.#tokens[range.first].parentNode.classList.add("selected");
@@ -66,32 +91,25 @@ export class Editor {
     this.selected();
   }
 
-  /** Give the selection a field, or none if `label` is null. The next word is selected if it is in no field. */
+  /** Give the selection a field, or none if `label` is null. Returns whether that changed the row. */
   mark(label) {
-    const range = this.selection;
-    if (!range) return;
-    this.edit(this.draft.marked(range, label));
-    const next = label === null ? null : this.draft.nextWord(range.last);
-    this.select(next === null || this.draft.spanAt(next) ? range : between(next, next));
-    this.#stepped = this.selection;
+    this.#marked = label === null ? null : this.selection;
+    return this.edit(this.draft.marked(this.selection, label));
   }
 
-  /** Offer the fields for the selection, under the token `beside`. */
-  pick(beside) {
-    if (!this.selection) this.growPhrase();
-    if (!this.selection) return;
-    const { start, end } = this.draft.offsets(this.selection);
-    const removable = this.draft.spans.some((span) => span.start < end && start < span.end);
-    this.fields.openPicker(this.#tokens[beside ?? this.selection.last], removable);
+  /** Select the next word, if it is in no field. */
+  advance() {
+    const next = this.draft.nextWord(this.selection.last);
+    if (next !== null && !this.draft.spanAt(next)) this.#stepTo(next);
   }
 
   moveByToken(step) {
     const range = this.selection;
-    const token = !range ? (step > 0 ? 0 : Infinity) : step > 0 ? range.last + 1 : range.first - 1;
+    if (!range) return this.#stepTo(step > 0 ? 0 : Infinity);
+    if (range === this.#marked && step > 0) return this.#stepTo(this.draft.nextWord(range.last) ?? Infinity);
     // From a whole field, the arrows step onto its own ends, so that it can be split.
-    const inward = this.span && range.first < range.last ? (step > 0 ? range.first : range.last) : token;
-    this.select(between(this.#clamp(inward), this.#clamp(inward)));
-    this.#stepped = this.selection;
+    if (this.span && range.first < range.last) return this.#stepTo(step > 0 ? range.first : range.last);
+    this.#stepTo(step > 0 ? range.last + 1 : range.first - 1);
   }
 
   moveByField(step) {
@@ -112,19 +130,24 @@ export class Editor {
     if (range.first <= range.last) this.#resize(this.span, range, range[edge]);
   }
 
-  /** Select to the end of the phrase; again, and to the end of the next. */
+  /** Select the next unmarked phrase, or extend the selection by one. It never crosses a field's edge. */
   growPhrase() {
     const { draft, selection } = this;
-    const first = selection?.first ?? draft.nextWord(-1);
-    if (first === null) return;
-    const end = draft.phraseEnd(selection?.last ?? first);
-    // A word that was only stepped onto is not yet a chosen phrase, so it may be the whole of one.
-    const stays = !selection || end > selection.last || (selection === this.#stepped && !this.span);
-    const next = draft.nextWord(end);
-    this.#resize(this.span, {
-      first,
-      last: stays ? end : next === null ? this.#clamp(Infinity) : draft.phraseEnd(next),
-    });
+    if (!selection || this.span) {
+      const first = draft.nextUnmarked(selection?.last ?? -1);
+      if (first !== null) this.select({ first, last: draft.phraseEnd(first) });
+      return;
+    }
+    const end = draft.phraseEnd(selection.last);
+    const next = draft.nextWord(end) ?? this.#clamp(Infinity);
+    // A word that was stepped onto may be a whole phrase, so the first press takes no more than its phrase.
+    const stays = end > selection.last || selection === this.#stepped || draft.spanAt(next) !== draft.spanAt(end);
+    this.select({ first: selection.first, last: stays ? end : draft.phraseEnd(next) });
+  }
+
+  #stepTo(token) {
+    this.#stepped = between(this.#clamp(token), this.#clamp(token));
+    this.select(this.#stepped);
   }
 
   #resize(span, range, seen) {
@@ -138,7 +161,7 @@ export class Editor {
 
   #offer(range, beside = range.last) {
     this.select(range, beside);
-    this.pick(beside);
+    this.offer(beside);
   }
 
   #press(event) {
@@ -148,13 +171,14 @@ export class Editor {
     const own = mark && this.draft.range(mark.span);
     if (own && !(own.first >= 0 && own.first <= own.last)) return; // An imported span may hold only spaces.
     const edge = event.target.dataset.edge;
-    if (event.target.closest(".tag")) return this.#offer(own, own.first);
+    const isOnTag = event.target.closest(".tag");
+    this.pressed(); // It may redraw the row, so the event's target is read first.
+    if (isOnTag) return this.#offer(own, own.first);
     if (pressed === null && !edge) return this.select(null);
     const extending = event.shiftKey && this.selection;
     const anchor = edge ? own[edge === "first" ? "last" : "first"] : extending ? this.selection.first : pressed;
     let reached = edge ? own[edge] : pressed;
     let dragged = extending;
-    this.fields.closePicker();
     this.#node.setPointerCapture(event.pointerId);
     this.#node.onpointermove = (move) => {
       const far = Math.hypot(move.clientX - event.clientX, move.clientY - event.clientY) > 5;
@@ -165,7 +189,7 @@ export class Editor {
     };
     this.#node.onpointerup = this.#node.onpointercancel = () => {
       this.#release();
-      if (edge && dragged) this.#resize(mark.span, between(anchor, reached), reached);
+      if (edge && dragged) this.#resize(this.draft.spanAt(own.first), between(anchor, reached), reached);
       else this.#offer(own && !dragged ? own : between(anchor, reached), reached);
     };
   }
@@ -223,6 +247,29 @@ export class Editor {
     const mark = element("mark", { span, className: unsure ? "unsure" : "" });
     mark.append(tag, first, ...this.#run(span.start, span.end), last);
     return this.fields.tint(mark, span.label);
+  }
+
+  #layOut() {
+    this.#spaceTags();
+    this.#countHidden();
+  }
+
+  /** Say how many fields start above or below the part of the row that is in view. */
+  #countHidden() {
+    const { top, bottom } = this.#node.getBoundingClientRect();
+    const starts = [...this.#node.querySelectorAll("mark")].map((mark) => mark.getClientRects()[0]);
+    const hidden = {
+      above: starts.filter((box) => box.top < top).length,
+      below: starts.filter((box) => box.bottom > bottom).length,
+    };
+    for (const [side, fields] of Object.entries(hidden)) {
+      byId(side).hidden = !fields;
+      byId(side).textContent = `${counted(fields, "more field")} ${side}`;
+    }
+  }
+
+  #scrollPage(step) {
+    this.#node.scrollBy(0, 0.8 * step * this.#node.clientHeight);
   }
 
   /** Tags float above the text. Where one would run into the next, the field under it is given room. */

@@ -1,47 +1,37 @@
-// The fields in the order of their number keys, and the bar, picker and dialog that show them.
+// The fields in the order of their numbers, their colours, and the bar that shows them.
 
-import { byId, count, element } from "./dom.js";
+import { byId, element } from "./dom.js";
+
+const folded = (name) => name.normalize().trim().toLowerCase();
 
 export class Fields {
   names = [];
-  #counts = new Map();
+  #shown = null;
 
-  /** `choose(name)` is called when one is picked for the selection, and `edit(name)` to rename or delete one. */
-  constructor({ choose, edit }) {
-    Object.assign(this, { choose, edit });
-    const input = byId("new-field");
-    input.oninput = () => this.#renderChoices();
-    input.onkeydown = (event) => {
-      if (event.isComposing) return;
-      const match = this.#matches()[0];
-      if (event.key === "Escape" && input.value) this.closePicker();
-      else if (event.key === "Enter" && input.value.trim()) choose(this.#typed());
-      else if (event.key === "Tab" && !event.shiftKey && input.value && match) choose(match);
-      else return;
-      event.preventDefault();
-    };
+  /** `choose(name)` is called when a field is clicked, `edit(name)` for its ⋯, and `add()` for "New field". */
+  constructor({ choose, edit, add }) {
+    Object.assign(this, { choose, edit, add });
   }
 
-  /** Take the server's counts. A field keeps its key for as long as an answer or one of `drafted` uses it. */
-  update(counts, drafted) {
-    const used = new Set([...counts.map(([name]) => name), ...drafted]);
-    const kept = this.names.filter((name) => used.has(name) || !this.#counts.has(name));
-    this.#counts = new Map(counts);
-    this.set([...kept, ...used]);
-  }
-
-  set(names) {
-    this.names = [...new Set(names)];
-    const shown = JSON.stringify([this.names, [...this.#counts]]);
-    if (shown === this.shown) return;
-    this.shown = shown;
+  /** Show exactly the fields `used`. Those that are in `order` come first, so that they keep their numbers. */
+  update(used, order = this.names) {
+    this.names = [...new Set([...order.filter((name) => used.includes(name)), ...used])];
+    if (this.#shown === JSON.stringify(this.names)) return;
+    this.#shown = JSON.stringify(this.names);
     const chips = this.names.map((name) => {
       const edit = element("button", { className: "edit", ariaLabel: `Rename or delete ${name}` }, "⋯");
       edit.onclick = () => this.edit(name);
-      return this.tint(element("span", { className: "chip" }, this.#button(name), edit), name);
+      return this.chip(name, edit);
     });
-    const add = element("button", { id: "add-field", onclick: () => this.choose(undefined) }, "+ New field");
-    byId("fields").replaceChildren(...chips, add);
+    byId("fields").replaceChildren(...chips, element("button", { id: "add-field", onclick: this.add }, "+ New field"));
+  }
+
+  /** A field's number and name, as a button that gives the selection that field. */
+  chip(name, ...more) {
+    const number = element("kbd", {}, this.names.indexOf(name) + 1);
+    const button = element("button", { className: "choose", onclick: () => this.choose(name) });
+    button.append(number, element("bdi", {}, name));
+    return this.tint(element("span", { className: "chip" }, button, ...more), name);
   }
 
   /** Steps of the golden angle keep each hue far from those before it. */
@@ -50,77 +40,17 @@ export class Fields {
     return node;
   }
 
-  key(name) {
-    return "1234567890"[this.names.indexOf(name)] ?? "";
+  /** The field with this number. If there is none, the last digit is taken to correct the ones before it. */
+  numbered(digits) {
+    return this.names[digits - 1] ?? this.names[digits.at(-1) - 1];
   }
 
-  /** Show the picker under `anchor`, ready to be typed in. */
-  openPicker(anchor, removable) {
-    const [picker, card] = [byId("picker"), byId("card").getBoundingClientRect()];
-    byId("new-field").value = "";
-    this.removable = removable;
-    this.#renderChoices();
-    picker.hidden = false;
-    const box = anchor.getBoundingClientRect();
-    const left = Math.min(box.left - card.left - 24, card.width - picker.offsetWidth - 12);
-    picker.style.left = `${Math.max(12, left)}px`;
-    picker.style.top = `${box.bottom - card.top + 10}px`;
-    byId("new-field").focus();
+  /** `typed`, or the field that it names in another letter case. The field `except` is not considered. */
+  spelled(typed, except) {
+    return this.names.find((name) => name !== except && folded(name) === folded(typed)) ?? typed.normalize().trim();
   }
 
-  closePicker() {
-    if (byId("picker").contains(document.activeElement)) byId("record").focus({ preventScroll: true });
-    byId("picker").hidden = true;
-  }
-
-  /** Ask what to do with a field: resolves to its new name, null to delete it, or undefined to leave it. */
-  ask(name) {
-    const [dialog, input] = [byId("field-dialog"), byId("field-name")];
-    const uses = this.#counts.get(name) ?? 0;
-    byId("field-title").replaceChildren(
-      element("bdi", {}, name),
-      `, marked ${count(uses)} time${uses === 1 ? "" : "s"}`,
-    );
-    input.value = name;
-    dialog.returnValue = "";
-    dialog.showModal();
-    input.select();
-    return new Promise((resolve) => {
-      dialog.onclose = () => resolve({ rename: input.value.trim(), delete: null }[dialog.returnValue]);
-    });
-  }
-
-  #button(name) {
-    const key = this.key(name) ? [element("kbd", {}, this.key(name))] : [];
-    return element(
-      "button",
-      { className: "choose", onclick: () => this.choose(name) },
-      ...key,
-      element("bdi", {}, name),
-    );
-  }
-
-  /** What was typed, or the field that it names in another case. */
-  #typed() {
-    const typed = byId("new-field").value.trim();
-    return this.names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed;
-  }
-
-  #matches() {
-    return this.names.filter((name) => name.toLowerCase().startsWith(this.#typed().toLowerCase()));
-  }
-
-  #renderChoices() {
-    const typed = this.#typed();
-    const choices = this.#matches().map((name) =>
-      this.tint(element("span", { className: "chip" }, this.#button(name)), name),
-    );
-    const plain = (label, key, name) =>
-      element("button", { onclick: () => this.choose(name) }, label, element("kbd", {}, key));
-    if (typed && choices.length)
-      choices[0].firstChild.append(element("kbd", {}, this.names.includes(typed) ? "Enter" : "Tab"));
-    if (typed && !this.names.includes(typed)) choices.push(plain(`New field “${typed}”`, "Enter", typed));
-    if (!typed && this.removable) choices.push(plain("Unmark", "Del", null));
-    byId("choices").replaceChildren(...choices);
+  starting(typed) {
+    return this.names.filter((name) => folded(name).startsWith(folded(typed)));
   }
 }

@@ -1,62 +1,74 @@
-// What each key does, and where the focus goes.
+// What each key does, and where the focus goes. No letter is a command.
 
 import { byId } from "./dom.js";
 
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+// While a name is being typed, these keys edit it.
+const EDITING = [" ", "ArrowLeft", "ArrowRight", "Backspace", "Delete"];
+
 export function listen(page) {
+  const { picker } = page;
   addEventListener("keydown", (event) => {
     const { target, key } = event;
-    if (event.defaultPrevented || target.closest("select, dialog")) return;
-    // The picker keeps letters. While it is empty, the other keys do what they always do.
-    if (target.matches("input") && (target.value || event.isComposing || /^\p{L}$/u.test(key))) return;
-    if (target.closest("button, summary") && (key === "Enter" || key === " ")) return;
-    const action = meaning(event, page);
-    if (!action) return;
-    event.preventDefault();
-    if (!page.isBusy()) action();
+    // Safari ends a composition before the Enter that ends it, and marks that key with the code 229.
+    if (event.defaultPrevented || event.isComposing || event.keyCode === 229 || target.closest("dialog, #search")) return;
+    if (target.matches("button, [type=checkbox]") && (key === "Enter" || key === " ")) return;
+    const action = event.ctrlKey || event.metaKey ? shortcut(event, page) : meaning(event, page);
+    if (action) {
+      event.preventDefault();
+      if (!page.isBusy()) action();
+    } else if (key.length === 1 && !event.ctrlKey && !event.metaKey) picker.focus();
   });
-  // A clicked button does not take the focus, so that Enter still accepts the row.
-  addEventListener(
-    "mousedown",
-    (event) => event.target.closest("main button, header button") && event.preventDefault(),
-  );
-  addEventListener(
-    "pointerdown",
-    (event) => event.target.closest("#record, #picker, #fields") || page.fields.closePicker(),
-  );
+  // A click leaves the focus in the name box, so that typing and Enter go on working.
+  addEventListener("mousedown", (event) => {
+    if (!event.target.closest("dialog, input, #rows")) event.preventDefault();
+    if (!event.target.closest("dialog, #search")) picker.focus();
+  });
+  addEventListener("pointerdown", (event) => {
+    if (event.target.closest("#file") && !page.isBusy()) picker.commit();
+  });
 }
 
-/** What a key does, if anything. */
-function meaning(
-  { key, code, shiftKey, altKey, ctrlKey, metaKey, repeat },
-  { commands, editor, fields, table, choose, editField },
-) {
-  if (ctrlKey || metaKey) return key === "z" && commands.undo;
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key] * (editor.backwards ? -1 : 1);
-  const edge = altKey ? "first" : shiftKey && "last";
-  if (step) return editor.draft && (() => (edge ? editor.moveEdge(edge, step) : editor.moveByToken(step)));
-  if (altKey) return null;
-  // By position, since some layouts need Shift for the digits.
-  const digit = /^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1];
-  const name = digit && fields.names["1234567890".indexOf(digit)];
-  if (name) return () => choose(name);
-  const editing = editor.draft && {
-    " ": () => editor.growPhrase(),
-    arrowup: () => editor.moveByField(-1),
-    arrowdown: () => editor.moveByField(1),
-    delete: () => choose(null),
-    backspace: () => choose(null),
-    n: () => choose(undefined),
+function shortcut({ key, shiftKey, altKey }, { commands }) {
+  if (shiftKey || altKey) return null; // Windows reports AltGr, which types letters, as Ctrl+Alt.
+  return { z: commands.undo, m: commands.newer, f: () => byId("search").select() }[key.toLowerCase()];
+}
+
+/** What a key does without Ctrl, or nothing if the name box should have it. */
+function meaning({ key, shiftKey, altKey, repeat }, { commands, editor, picker, choose, editField }) {
+  if (picker.name && EDITING.includes(key)) return null;
+  if (key === "Backspace" && picker.wasTypedIn) return null; // One press too many must not unmark the selection.
+  const moving = (move) => () => {
+    picker.commit();
+    if (editor.draft) move();
+    if (picker.name) picker.open();
   };
-  const keys = {
-    ...editing,
-    enter: () => repeat || commands.accept(),
-    escape: () => editor.select(null) ?? byId("record").focus(),
-    s: commands.skip,
-    b: commands.back,
-    u: commands.undo,
-    m: commands.newer,
-    t: () => table.focus(),
-    r: () => (editor.span ? editField(editor.span.label) : byId("fields").querySelector(".edit")?.focus()),
+  if (key in STEPS) {
+    const step = STEPS[key] * (editor.backwards ? -1 : 1);
+    const edge = altKey ? "first" : shiftKey && "last";
+    return moving(() => (edge ? editor.moveEdge(edge, step) : editor.moveByToken(step)));
+  }
+  const enter = () => {
+    if (picker.name) choose(picker.name);
+    else if (picker.isOpen) picker.clear();
+    else if (!repeat) commands.accept();
   };
-  return keys[key.toLowerCase()];
+  const escape = () => {
+    if (!picker.name) editor.select(null);
+    picker.clear();
+    picker.focus();
+  };
+  return {
+    " ": moving(() => editor.growPhrase()),
+    ArrowUp: moving(() => editor.moveByField(-1)),
+    ArrowDown: moving(() => editor.moveByField(1)),
+    Delete: () => choose(null),
+    Backspace: () => choose(null),
+    Tab: !shiftKey && picker.completion && (() => choose(picker.completion)),
+    Enter: enter,
+    Escape: !byId("keys").matches(":popover-open") && escape,
+    PageUp: commands.back,
+    PageDown: commands.skip,
+    F2: () => editField(editor.span?.label),
+  }[key];
 }

@@ -1,34 +1,46 @@
-// The page: its parts wired together, its buttons, and what it says.
+// The page: its parts wired together, and what its buttons and keys do.
 
 import { call, download, Unreachable } from "./api.js";
-import { byId, element, percent } from "./dom.js";
+import { askAboutCorrection, askAboutExport, askForName } from "./dialogs.js";
+import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Fields } from "./fields.js";
 import { listen } from "./keys.js";
+import { showAlert, showControls, showHint, showNotice } from "./messages.js";
+import { Picker } from "./picker.js";
 import { showProgress } from "./progress.js";
 import { Table } from "./table.js";
 import { Work } from "./work.js";
 
-// Milliseconds between looks at the server, while it is working and while it is not.
+// Milliseconds between requests for the server's state, while it is working and while it is not.
 const [EAGER, IDLE] = [150, 1000];
+// Milliseconds for which a new row must be in view before it can be accepted unedited, or skipped. A double click is
+// shorter, and nobody checks a row so fast.
+const GLANCE = 500;
 
 const about = await call("about").catch((error) => {
   showAlert(error.message);
   throw error;
 });
-const fields = new Fields({ choose, edit: editField });
-const editor = new Editor(fields, { edit: (spans) => work.edit(spans), selected: showHint });
-const table = new Table(fields, { open: (text) => act(() => work.open(text)), failed });
+const fields = new Fields({ choose, edit: editField, add: addField });
+const editor = new Editor(fields, {
+  edit: (spans) => work.edit(spans),
+  selected: () => say(null),
+  pressed: () => picker.commit(),
+  offer: (token) => picker.open(token),
+});
+const picker = new Picker(fields, editor, { takeBack: () => work.takeBack(), changed: () => say(null) });
+const table = new Table(fields, { open: (text) => leave(() => work.open(text)), failed });
 const work = new Work(about.key, fields, { shown: showRow, told: showState });
-let queue = Promise.resolve();
 let acting = false;
 let trouble = null; // The last error, until something succeeds
 let newer = null; // The open row as a later model cuts it
-let checked = null; // The model and row that `newer` was looked for with
+let fetched = null; // The version and row that `newer` was looked for with
+let shownAt = 0;
 let emptyWarned = null;
 let timer;
 
-/** Run what the person asked for. Keys pressed meanwhile are dropped: they were meant for a row not yet seen. */
+/** Run what the person asked for. Commands given meanwhile are dropped: they were meant for a row not yet seen. */
 async function act(action) {
   if (acting) return;
   byId("card").ariaBusy = acting = true;
@@ -37,169 +49,177 @@ async function act(action) {
     trouble = null;
   });
   byId("card").ariaBusy = acting = false;
-  showControls();
-  byId("record").focus({ preventScroll: true });
+  picker.focus();
   pollIn(EAGER);
 }
 
-/** The same, unless the row or its cut changes while the action waits its turn. */
-function actOnRow(action) {
-  const { draft } = work;
-  return draft && act(() => work.draft === draft && action());
+/** The same, for an action that leaves the open row behind. A correction to its answer is saved or discarded first. */
+async function leave(action) {
+  if (acting) return;
+  picker.commit();
+  const choice = work.isCorrected ? await askAboutCorrection() : "none";
+  if (choice === "discard") work.edit(work.draft.row.spans);
+  if (!choice) return;
+  await act(async () => {
+    if (choice === "save") await work.saveCorrection();
+    await action();
+  });
 }
 
-/** One exchange with the server at a time, so that an old state never follows a new one. */
+/**
+ * One exchange with the server at a time, among all of this file's tabs. So an old state never follows a new one, and no
+ * tab takes an answer that another is sending for one that was left unsent.
+ */
 function inTurn(exchange) {
-  queue = queue.then(exchange).catch(failed).then(showControls);
-  return queue;
+  return navigator.locks.request(about.key, () => exchange()).catch(failed).then(refreshControls);
 }
 
 function failed(error) {
   trouble = error;
-  showControls();
+  refreshControls();
 }
 
 function pollIn(delay) {
   clearTimeout(timer);
   timer = setTimeout(async () => {
     await inTurn(poll);
-    const { learning, model, ranked, rows } = work.state ?? {};
-    pollIn(!trouble && (learning || (model && ranked < rows)) ? EAGER : IDLE);
+    pollIn(!trouble && work.state?.working ? EAGER : IDLE);
   }, delay);
 }
 
 async function poll() {
   await work.refresh();
   if (trouble instanceof Unreachable) trouble = null;
-  const now = `${work.state.model} ${work.draft?.row.text}`;
-  if (!work.draft || !work.state.model || checked === now) return;
-  newer = await work.newerCut(() => editor.selection);
-  checked = now;
+  const now = `${work.state.version} ${work.draft?.row.text}`;
+  if (!work.draft || fetched === now) return;
+  newer = await work.newerCut(() => editor.isInUse || picker.isOpen);
+  fetched = now;
 }
 
-function accept() {
+/** Whether the open row has been looked at. If not, the key or click is the second of a pair. */
+function hasBeenSeen(event) {
+  if (work.isEdited || (performance.now() - shownAt >= GLANCE && !(event?.detail > 1))) return true;
+  say("This row has only just appeared. Check it first.");
+  return false;
+}
+
+function accept(event) {
+  if (!work.draft || acting) return;
+  picker.commit();
+  if (picker.name) return say(`Select the words for “${picker.name}”, or press Esc.`);
+  if (!hasBeenSeen(event)) return;
   const { draft } = work;
-  if (!draft) return;
-  if (draft.spans.length || draft.row.confidence !== null || emptyWarned === draft)
-    return actOnRow(() => work.accept());
+  if (draft.spans.length || draft.row.confidence !== null || emptyWarned === draft) {
+    const seen = shownAt; // Another row or cut may be shown while the action waits its turn.
+    return act(() => shownAt === seen && work.accept());
+  }
   emptyWarned = draft;
-  showHint();
+  say("Nothing is marked. Accept again if this row has no fields.");
 }
 
-/** Give the selection the field `name`: null unmarks it, and undefined asks for a name. */
+function skip(event) {
+  if (!work.draft || acting) return;
+  // Skipping the hard rows of a spot check would flatter the model.
+  if (work.isDrawn) return act(() => work.check(null));
+  const { text } = work.draft.row;
+  if (hasBeenSeen(event)) leave(() => work.draft?.row.text === text && work.skip());
+}
+
+function undo() {
+  const wasNaming = picker.name;
+  picker.clear();
+  if (wasNaming) return;
+  editor.select(null);
+  act(() => work.undo());
+}
+
+/** Give the selection the field `name`, or unmark it if that is null. */
 function choose(name) {
   if (!work.draft || acting) return;
-  if (name === undefined) return editor.pick();
+  if (!editor.selection) return say(name ? `Select the words for “${name}” first.` : "Select what to unmark first.");
+  picker.clear();
   editor.mark(name);
-  byId("record").focus({ preventScroll: true });
+  if (name) editor.advance();
+  picker.focus();
+}
+
+function addField() {
+  if (!work.draft || acting) return;
+  picker.commit();
+  picker.open();
 }
 
 async function editField(old) {
-  const name = await fields.ask(old);
+  if (!old) return say("Select a field to rename first, or click its ⋯.");
+  picker.commit();
+  const typed = await askForName(old, new Map(work.state.fields).get(old) ?? 0);
+  const name = typed && fields.spelled(typed, old);
+  picker.focus();
   if (name !== undefined && name !== old) await act(() => work.rename(old, name));
 }
 
-async function save(button, action, body, suffix) {
+/** Download a file, once any correction is settled. `settings()` resolves to the request, or to null. */
+async function save(button, action, settings) {
+  let isSettled = false;
+  await leave(() => (isSettled = true));
+  const body = isSettled && (await settings());
+  picker.focus();
+  if (!body) return;
   button.ariaBusy = true;
-  try {
-    await download(action, body, about.name.replace(/(?<=.)\.\w+$/, "") + suffix);
-  } catch (error) {
-    failed(error);
-  }
+  const name = about.name.replace(/(?<=.)\.\w+$/, "") + (body.suffix ? `.cut${body.suffix}` : ".fieldcut");
+  await download(action, body, name).catch(failed);
   button.ariaBusy = false;
 }
 
 function showRow(draft) {
-  if (draft?.row.text !== editor.draft?.row.text) {
-    byId("record").scrollTop = 0;
-    checked = null;
-  }
-  if (newer?.text !== draft?.row.text || newer === draft?.row) newer = null;
+  const [row, before] = [draft?.row, editor.draft?.row];
+  if (row?.text !== before?.text) picker.clear();
+  if (row?.text !== before?.text || (row !== before && !work.isEdited)) shownAt = performance.now();
+  if (row !== before) newer = fetched = null;
   editor.show(draft);
-  makeRoom();
-  table.point(draft?.row.text);
-  showControls();
-}
-
-/** A row that does not fit folds the keys away, and a long one widens the column. Both stay, to keep the page still. */
-function makeRoom() {
-  const record = byId("record");
-  if (record.scrollHeight <= record.clientHeight + 30) return; // So much is only padding and leading.
-  if (!byId("keys").dataset.folded) byId("keys").open = false;
-  byId("keys").dataset.folded = "once";
-  if (record.matches(".long")) document.querySelector("main").classList.add("roomy");
+  table.point(row?.text);
+  refreshControls();
 }
 
 function showState(state) {
-  showProgress(state);
+  showNotice(about, state, (declined) => act(() => call("columns", { declined })));
   table.update(state);
 }
 
-function showControls() {
-  const { draft, state } = work;
-  if (state && (draft || !acting)) {
-    const row = draft?.row;
-    byId("row-number").textContent = !row
-      ? "No rows left"
-      : row.number
-        ? `Row ${row.number.toLocaleString("en")}`
-        : "Example";
-    byId("row-note").textContent = row ? rowNote(row, state) : "";
-    byId("save").disabled = byId("export").disabled = !state.fields.length;
-  }
-  byId("accept").disabled = byId("skip").disabled = !draft;
-  byId("back").disabled = !work.canGoBack;
-  byId("undo").disabled = !work.canUndo;
+function refreshControls() {
+  showControls(about, work, trouble);
+  if (work.state) showProgress(work.state, work.checking !== null);
   byId("newer").hidden = !newer;
-  const offline = trouble instanceof Unreachable;
-  const kept =
-    offline && work.outbox.changes().length ? " Your answer is kept in this browser, and will be sent then." : "";
-  showAlert(trouble ? trouble.message + kept : state?.problem);
-  byId("status").className = offline ? "offline" : state?.learning ? "learning" : "";
-  const saved = `${state?.answered ? "Saved in" : "Answers will go to"} ${about.answers}`;
-  byId("status").textContent = offline ? "Not connected" : state?.learning ? `${saved} · learning` : saved;
-  showHint();
 }
 
-function rowNote(row, state) {
-  if (work.edited) return "edited";
-  if (row.answer) return "your answer";
-  if (row.confidence !== null) return `proposed, ${percent(row.confidence)} sure`;
-  return state.learning && state.fields.length ? "a proposal is on its way…" : "";
+/** Show `message` under the row, or else what can be done next. */
+function say(message) {
+  showHint(message, editor, picker, fields);
 }
 
-function showAlert(message) {
-  byId("alert").hidden = !message;
-  if (byId("alert").textContent !== message) byId("alert").textContent = message ?? "";
-}
-
-function showHint() {
-  const text = hint(editor);
-  if (byId("hint").textContent !== text) byId("hint").textContent = text;
-}
-
-function hint({ draft, selection, span }) {
-  if (!draft) return "Every row is answered or skipped. Save the model, or export the file.";
-  if (emptyWarned === draft) return "Nothing is marked. Accept again if this row has no fields.";
-  if (span) return `${span.label}: drag an edge, or press another field's number.`;
-  if (selection) return fields.names.length ? "Press a field's number, or N to name one." : "Name this field (N).";
-  return draft.spans.length ? "Correct what is wrong, then accept." : "Drag over some words, or press Space.";
-}
-
+const savedFields = () => work.state.fields.map(([name]) => name);
 const commands = {
   accept,
-  skip: () => actOnRow(() => work.skip()),
-  back: () => act(() => work.back()),
-  undo: () => act(() => work.undo()),
-  newer: () => newer && work.useCut(newer),
-  save: () => save(byId("save"), "model", {}, ".fieldcut"),
-  export: () => save(byId("export"), "export", { suffix: byId("format").value }, `.cut${byId("format").value}`),
+  skip,
+  undo,
+  back: () => work.canGoBack && leave(() => work.back()),
+  newer: () => {
+    if (!newer || acting) return;
+    picker.clear();
+    work.useCut(newer);
+  },
+  check: () => leave(() => work.check(work.state.check.next)),
+  save: () => save(byId("save"), "model", () => ({})),
+  export: () => save(byId("export"), "export", () => askAboutExport(savedFields(), about)),
 };
 for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
 
-listen({ commands, editor, fields, table, choose, editField, isBusy: () => acting });
+listen({ commands, editor, picker, choose, editField, isBusy: () => acting });
+addEventListener("pagehide", () => {
+  picker.commit();
+  work.remember();
+});
 
 document.title = `${about.name} · fieldcut`;
-byId("name").textContent = about.name;
-byId("format").append(...about.exports.map((suffix) => element("option", {}, suffix)));
+byId("name").textContent = about.column ? `${about.name} › ${about.column}` : about.name;
 await act(() => work.start());

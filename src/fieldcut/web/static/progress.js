@@ -1,52 +1,47 @@
-// How the work is going: the counts, and the plot of how often recent proposals needed no change.
+// How the work is going: the answers so far, the share of rows that are right, and when to stop.
 
-import { byId, count, percent } from "./dom.js";
+import { byId, count, element, percent, setText } from "./dom.js";
 
-// Proposals in the running share: more steady the line, fewer show progress sooner.
+// The latest proposals that the advice rests on: more are steadier, fewer show progress sooner.
 const RECENT = 10;
-// The page asks about the hardest rows, so when this share of them need no change, there is little left to teach.
-const ENOUGH = 0.8;
-// The model must also expect this share of all rows to be right, since ten proposals can miss whole kinds of row.
+// The page asks about the hardest rows, so when this many of the recent ones need no change, a spot check is due.
+const ENOUGH = 7;
+// A spot check in which this share of rows is right is a reason to stop.
 const RIGHT_ENOUGH = 0.9;
-const PLOTTED = 40;
+// Proposals that get a tick
+const TICKS = 30;
 
-export function showProgress({ answered, right, accepted, model }) {
-  byId("answered").textContent = count(answered);
-  byId("right").textContent = right === null || model === null ? "–" : percent(right);
-  const recent = (end) => accepted.slice(Math.max(0, end - RECENT), end);
-  const share = (end) => recent(end).filter(Boolean).length / recent(end).length;
-  const last = recent(accepted.length);
-  const steady = last.length === RECENT && share(accepted.length) >= ENOUGH;
-  const enough = steady && right >= RIGHT_ENOUGH;
-  const advice = enough ? ". Stop if the table looks right." : steady ? ". Check the table's first rows." : "";
-  byId("verdict").textContent = last.length
-    ? `${last.filter(Boolean).length} of the last ${last.length} needed no change${advice}`
-    : "No proposals answered yet";
-  byId("progress").classList.toggle("enough", enough);
-  const first = Math.max(0, accepted.length - PLOTTED);
-  draw(accepted.slice(first).map((unchanged, index) => ({ unchanged, share: share(first + index + 1) })));
+export function showProgress(state, isChecking) {
+  const { answered, partly, right, check } = state;
+  setText(byId("answered"), count(answered));
+  setText(byId("answered-note"), partly ? `answered, ${count(partly)} partly` : "answered");
+  setText(byId("right"), right ? range(right) : "–");
+  setText(byId("right-note"), `rows right${state.left ? `, ${check.measured ? "measured" : "estimated"}` : ""}`);
+  const [mood, advice] = advise(state, isChecking);
+  byId("progress").className = `card ${mood}`;
+  setText(byId("verdict"), advice);
+  const ticks = isChecking || check.measured ? check.accepted : state.accepted.slice(-TICKS);
+  byId("ticks").replaceChildren(...ticks.map((unchanged) => element("i", { className: unchanged ? "" : "corrected" })));
+  byId("check").hidden = isChecking || !state.left;
+  byId("check").disabled = state.model === null;
+  setText(byId("check"), check.accepted.length && !check.finished ? "Resume check" : "Spot check");
 }
 
-/** A line for the running share, over a tick for each proposal: tall if it was accepted as it stood. */
-function draw(points) {
-  const step = 292 / Math.max(points.length - 1, RECENT + 4);
-  const x = (index) => 4 + index * step;
-  const y = (share) => 42 - 38 * share;
-  const line = points.map(({ share }, index) => `${x(index)},${y(share)}`).join(" ");
-  const ticks = points.map(({ unchanged }, index) =>
-    shape("path", unchanged ? "unchanged" : "corrected", { d: `M${x(index)},54v${unchanged ? -6 : -0.1}` }),
-  );
-  const marks = points.length && [
-    shape("polygon", "area", { points: `${x(0)},${y(0)} ${line} ${x(points.length - 1)},${y(0)}` }),
-    shape("polyline", "share", { points: line }),
-    shape("circle", "latest", { cx: x(points.length - 1), cy: y(points.at(-1).share), r: 3 }),
-  ];
-  const rule = (name, share) => shape("path", name, { d: `M0,${y(share)}H300` });
-  byId("plot").replaceChildren(rule("axis", 0), rule("goal", ENOUGH), ...(marks || []), ...ticks);
+function range([low, high]) {
+  return percent(low) === percent(high) ? percent(low) : `${Math.round(100 * low)}–${percent(high)}`;
 }
 
-function shape(tag, name, attributes) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [key, value] of Object.entries({ class: name, ...attributes })) made.setAttribute(key, value);
-  return made;
+function advise({ accepted, check, left }, isChecking) {
+  const right = (proposals) => proposals.filter(Boolean).length;
+  if (!left) return ["enough", "Every row is answered."];
+  if (isChecking) return ["", `Spot check: row ${check.accepted.length + 1} of ${check.size}`];
+  if (check.measured) {
+    const found = `${right(check.accepted)} of ${check.accepted.length} random rows were right.`;
+    const isEnough = right(check.accepted) >= RIGHT_ENOUGH * check.accepted.length;
+    return isEnough ? ["enough", `${found} You can stop.`] : ["", `${found} More answers will help.`];
+  }
+  const recent = accepted.slice(-RECENT);
+  if (!recent.length) return ["", "No proposals answered yet"];
+  const found = `${right(recent)} of the last ${recent.length} needed no change`;
+  return recent.length === RECENT && right(recent) >= ENOUGH ? ["due", `${found}. Time for a spot check.`] : ["", found];
 }

@@ -1,23 +1,30 @@
-// The live table of the file. Any row of it opens for correction.
+// The panel that shows the file: which rows or values it lists, and moving about in it. Any row opens for correction.
 
 import { call } from "./api.js";
-import { byId, count, element, percent } from "./dom.js";
+import { byId, count, counted, element } from "./dom.js";
+import { asColumns, asText, asValues } from "./lines.js";
 
-// Rows added as the table is scrolled: more scroll further unbroken, fewer redraw sooner after each answer.
+// Lines added as the table is scrolled: more scroll further unbroken, fewer redraw sooner after each answer.
 const PAGE = 30;
 
 export class Table {
-  #answered = false;
+  #view = "unsure";
+  #field; // In the view of values: a field's name, or null for the words in no field
+  #value = null; // The value whose rows are listed
   #length = PAGE;
-  #asked = 0;
+  #shown = null; // What was last asked for
+  #drawn = Promise.resolve();
 
   constructor(fields, { open, failed }) {
     Object.assign(this, { fields, open, failed });
-    byId("show-unsure").onclick = () => this.#switchTo(false);
-    byId("show-answered").onclick = () => this.#switchTo(true);
+    for (const tab of byId("views").children) tab.onclick = () => this.#switchTo(tab.value, this.#field);
+    byId("all-values").onclick = () => this.#switchTo("values", this.#field);
+    byId("search").oninput = () => this.#restart();
+    byId("search").onkeydown = (event) => this.#searchKey(event);
+    byId("in-columns").onchange = () => this.#restart();
     byId("scroller").onscroll = ({ target }) => {
-      const nearEnd = target.scrollTop + 1.5 * target.clientHeight > target.scrollHeight;
-      if (!nearEnd || byId("rows").rows.length < this.#length) return;
+      const isNearEnd = target.scrollTop + 1.5 * target.clientHeight > target.scrollHeight;
+      if (!isNearEnd || byId("rows").rows.length < this.#length) return;
       this.#length += PAGE;
       this.update(this.state);
     };
@@ -30,93 +37,94 @@ export class Table {
     };
   }
 
-  focus() {
-    byId("rows").rows[0]?.focus();
-  }
-
   /** Point out the row that is open. */
   point(text) {
     this.current = text;
-    for (const line of byId("rows").rows) line.classList.toggle("current", line.record === text);
+    for (const line of byId("rows").rows) line.classList.toggle("current", text !== undefined && line.record === text);
   }
 
   /** Redraw, if `state` or the view has changed in a way that could show. */
-  async update(state) {
+  update(state) {
     this.state = state;
-    const partly = !this.#answered && state.ranked && state.ranked < state.rows;
-    byId("coverage").textContent =
-      `${partly ? `ranked ${count(state.ranked)} of ` : ""}${count(state.rows)} distinct rows`;
-    const view = { rows: this.#length, answered: this.#answered };
-    const shown = JSON.stringify([view, state.model, state.ranked, state.right, state.answered, this.fields.shown]);
-    if (shown === this.shown) return;
-    this.shown = shown;
-    const asked = ++this.#asked;
+    if (this.#field !== null && !this.fields.names.includes(this.#field)) {
+      [this.#field, this.#value] = [this.fields.names[0], null];
+    }
+    const request = { view: this.#view, search: byId("search").value.trim(), length: this.#length };
+    if (this.#view === "values") Object.assign(request, { field: this.#field ?? null, value: this.#value });
+    // Counting values takes a pass over the file, so that view waits until the model has cut all of it.
+    const ranked = this.#view === "values" ? state.ranked === state.rows : state.ranked;
+    const shown = JSON.stringify([request, state.version, ranked, this.fields.names, byId("in-columns").checked]);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    byId("file").ariaBusy = true;
+    // One request at a time, so that a slow one is never drawn over a later one, and typing sends few.
+    this.#drawn = this.#drawn.then(() => shown === this.#shown && this.#fetch(request, shown));
+  }
+
+  async #fetch(request, shown) {
     try {
-      const rows = await call("table", view);
-      if (asked === this.#asked) this.#render(rows);
+      this.#draw(await call("table", request));
+      byId("file").ariaBusy = shown !== this.#shown;
     } catch (error) {
-      this.shown = null;
+      this.#shown = null;
       this.failed(error);
     }
   }
 
-  #switchTo(answered) {
-    [this.#answered, this.#length] = [answered, PAGE];
-    byId("show-unsure").ariaPressed = !answered;
-    byId("show-answered").ariaPressed = answered;
+  #switchTo(view, field, value = null) {
+    [this.#view, this.#field, this.#value] = [view, field, value];
+    byId("search").value = "";
+    this.#restart();
+  }
+
+  #restart() {
+    this.#length = PAGE;
     byId("scroller").scrollTop = 0;
     this.update(this.state);
   }
 
-  #render(rows) {
-    const names = rows.some((row) => row.spans.length) ? this.fields.names : [];
-    const heads = this.#heads(
-      names,
-      rows.flatMap((row) => row.spans),
-    );
-    const rated = rows.some((row) => row.confidence !== null);
-    const leading = [element("th", { className: "number" }, "Row"), ...(rated ? [element("th", {}, "Sure")] : [])];
-    byId("columns").replaceChildren(
-      element("tr", {}, ...leading, ...(names.length ? heads : [element("th", {}, "Text")])),
-    );
-    const focused = [...byId("rows").rows].indexOf(document.activeElement);
-    byId("rows").replaceChildren(...rows.map((row) => this.#line(row, names)));
-    const lines = byId("rows").rows;
-    if (lines.length) lines[0].tabIndex = 0;
-    lines[focused]?.focus({ preventScroll: true });
-    this.point(this.current);
+  async #searchKey(event) {
+    if (event.isComposing || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+    if (event.key === "Escape") return byId("new-field").focus({ preventScroll: true });
+    event.preventDefault();
+    await this.#drawn;
+    byId("rows").rows[0]?.[event.key === "Enter" ? "click" : "focus"]();
   }
 
-  /** Columns share the width by the length of their values, and scroll once there is too little to read. */
-  #heads(names, spans) {
-    const longest = (name) => spans.reduce((most, s) => (s.label === name ? Math.max(most, s.end - s.start) : most), 0);
-    const widths = names.map((name) => Math.min(longest(name), 24) + 3);
-    const total = widths.reduce((sum, width) => sum + width, 0);
-    return names.map((name, column) => {
-      const head = element("th", { className: "field" }, element("bdi", {}, name));
-      Object.assign(head.style, {
-        width: `${(90 * widths[column]) / total}%`,
-        minWidth: `${Math.min(widths[column], 10)}ch`,
-      });
-      return this.fields.tint(head, name);
+  #draw({ rows, values, total }) {
+    const inColumns = byId("in-columns").checked && !values;
+    const { head, lines } = values ? asValues(values) : (inColumns ? asColumns : asText)(rows, this.fields);
+    lines.forEach((line, at) => {
+      const onclick = () => (rows ? this.open(rows[at].text) : this.#switchTo("values", this.#field, values[at].value));
+      Object.assign(line, { record: rows?.[at].text, tabIndex: at ? -1 : 0, onclick });
     });
+    const focused = [...byId("rows").rows].indexOf(document.activeElement);
+    byId("columns").replaceChildren(head);
+    byId("rows").replaceChildren(...lines);
+    lines[Math.min(focused, lines.length - 1)]?.focus({ preventScroll: true });
+    document.querySelector("main").classList.toggle("wide-table", byId("in-columns").checked);
+    this.point(this.current);
+    this.#drawControls(total, Boolean(values));
   }
 
-  #line({ text, number, spans, confidence }, names) {
-    const characters = Array.from(text);
-    const values = (name) =>
-      spans.filter((s) => s.label === name).map((s) => characters.slice(s.start, s.end).join(""));
-    const cells = [element("td", { className: "number" }, number === null ? "" : count(number))];
-    if (confidence !== null) {
-      cells.push(element("td", { className: "sure" }, percent(confidence)));
-      cells[1].style.setProperty("--share", percent(confidence));
-    }
-    if (spans.length) cells.push(...names.map((name) => element("td", { dir: "auto" }, values(name).join(" | "))));
-    else cells.push(element("td", { className: "whole", dir: "auto", colSpan: names.length || 1 }, text));
-    return element(
-      "tr",
-      { record: text, title: text.slice(0, 600), tabIndex: -1, onclick: () => this.open(text) },
-      ...cells,
-    );
+  #drawControls(total, areValues) {
+    const { ranked, rows, asked } = this.state;
+    for (const tab of byId("views").children) tab.ariaPressed = tab.value === this.#view;
+    byId("show-asked").hidden = !asked;
+    byId("layout").hidden = areValues;
+    byId("all-values").hidden = this.#value === null;
+    const which = this.#value === null ? "" : ` with “${this.#value}”`;
+    const partly = ranked && ranked < rows ? `; ${count(ranked)} of ${count(rows)} cut so far` : "";
+    byId("coverage").textContent = counted(total, `distinct ${areValues ? "value" : "row"}`) + which + partly;
+    byId("value-fields").hidden = this.#view !== "values";
+    const choices = [...this.fields.names, null].map((name) => {
+      const button = element("button", { ariaPressed: name === (this.#field ?? null) }, name ?? "In no field");
+      button.onclick = () => this.#switchTo("values", name);
+      const chip = element("span", { className: name === null ? "chip plain" : "chip" }, button);
+      return this.fields.tint(chip, name);
+    });
+    const focused = [...byId("value-fields").children].indexOf(document.activeElement.parentNode);
+    byId("value-fields").replaceChildren(...choices);
+    choices[focused]?.firstChild.focus();
   }
 }

@@ -1,7 +1,7 @@
 // One tab's work: the rows that it has visited, their unsaved edits, and the steps that can be undone.
 
 import { call, Conflict, Outbox, Unreachable } from "./api.js";
-import { bare, Draft, same } from "./draft.js";
+import { bare, Draft, newName, renamed, same } from "./draft.js";
 
 // Rows to go back through and steps to undo. More would fill the tab's storage.
 const REMEMBERED = 100;
@@ -9,93 +9,123 @@ const REMEMBERED = 100;
 export class Work {
   draft = null;
   state = null;
-  #trail = []; // The texts visited, in order
+  checking = null; // The number of the spot check that this tab is doing
+  #visited = []; // Texts, in order
   #place = -1;
+  #drawn = new Map(); // Text -> the number of the spot check that drew it
   #edits = new Map(); // Text -> spans that the person has changed but not accepted
-  #steps = []; // To undo one, reverse its `changes` on the server, restore its `names`, and show `text` with `spans`.
+  #steps = []; // To undo one, reverse its `changes` or its `rename` on the server, and show `text` with `spans`.
+  #renames = null; // How many of the server's renames the spans in this tab have followed
 
   /** `shown(draft)` is called when the row or its spans change, and `told(state)` with each state of the server. */
   constructor(key, fields, { shown, told }) {
     Object.assign(this, { fields, shown, told, outbox: new Outbox(key), storageKey: `fieldcut:${key}` });
-    addEventListener("pagehide", () => this.#remember());
   }
 
   get canUndo() {
-    return this.#steps.length > 0;
+    return this.#steps.length > 0 || this.isCorrected;
   }
 
   get canGoBack() {
     return this.#place > 0;
   }
 
-  get edited() {
+  get isEdited() {
     return this.#edits.has(this.draft?.row.text);
+  }
+
+  /** Whether the open row has an answer in the file, and has been changed since. */
+  get isCorrected() {
+    return this.isEdited && Boolean(this.draft.row.answer);
+  }
+
+  /** Whether the open row is one that the spot check is waiting for. */
+  get isDrawn() {
+    return this.checking !== null && this.#drawn.has(this.draft?.row.text) && this.draft.row.confidence !== null;
   }
 
   /** Carry on from before a reload, or else start on the next row. */
   async start() {
     const saved = JSON.parse(sessionStorage.getItem(this.storageKey));
     if (saved) {
-      [this.#trail, this.#place, this.#edits, this.#steps] = [
-        saved.trail,
-        saved.place,
-        new Map(saved.edits),
-        saved.steps,
-      ];
-      this.fields.set(saved.names);
+      [this.#visited, this.#place, this.#steps, this.#renames] = [saved.visited, saved.place, saved.steps, saved.renames];
+      [this.#edits, this.checking, this.#drawn] = [new Map(saved.edits), saved.checking, new Map(saved.drawn)];
+      this.fields.update(saved.names);
     }
     await this.refresh();
     if (this.draft) return;
-    if (this.#place in this.#trail) await this.#revisit(this.#place);
-    else this.#append(await call("next"));
+    if (this.#place in this.#visited) await this.#revisit(this.#place);
+    else await this.#next();
   }
 
-  /** Send what is unsent, and hear how the server is doing. */
+  /** Keep this tab's work for a reload. */
+  remember() {
+    const saved = { visited: this.#visited, place: this.#place, edits: [...this.#edits], renames: this.#renames };
+    Object.assign(saved, { names: this.fields.names, checking: this.checking, drawn: [...this.#drawn] });
+    // The steps may not fit, and the edits matter more.
+    sessionStorage.setItem(this.storageKey, JSON.stringify({ ...saved, steps: [] }));
+    sessionStorage.setItem(this.storageKey, JSON.stringify({ ...saved, steps: this.#steps }));
+  }
+
+  /** Send what is unsent, and get the server's state. */
   async refresh() {
     for (const change of this.outbox.changes()) {
       if (change.after.text === this.draft?.row.text && same(change.after.spans, this.draft.spans)) await this.accept();
-      else await this.#send(change, false).catch((error) => this.#reopen(change.after, error));
+      else await this.#send(change);
     }
-    this.#hear(await call("state"));
+    await this.#call("state");
   }
 
+  /** Returns whether `spans` differ from the open row's. */
   edit(spans) {
-    const { row } = this.draft;
-    if (same(spans, this.draft.spans)) return;
-    this.#did({ text: row.text, spans: this.draft.spans });
-    this.#show(row, spans);
+    if (same(spans, this.draft.spans)) return false;
+    this.#show(this.#undoable(), spans);
+    return true;
   }
 
-  /** Take the latest model's cut if the row had none, is unedited and is not `inUse()`. Else return it if it is news. */
+  /** Undo the edit that was just made. */
+  takeBack() {
+    const step = this.#steps.pop();
+    if (step) this.#show(this.draft.row, step.spans);
+  }
+
+  /**
+   * Fetch the open row again. It is replaced if it is unedited, is not `inUse()`, and has an answer or had no proposal.
+   * Otherwise a proposal that differs is returned, to be offered.
+   */
   async newerCut(inUse) {
-    const { row } = this.draft;
-    const latest = await call("row", { text: row.text });
-    if (this.draft?.row !== row || row.answer || latest.confidence === null) return null;
-    if (row.confidence === null && !this.edited && !inUse()) this.#show(latest);
-    return same(latest.spans, this.draft.row.spans) || same(latest.spans, this.draft.spans) ? null : latest;
+    const { text } = this.draft.row;
+    const { row: latest } = await this.#call("row", { text });
+    const { row, spans } = this.draft;
+    const isNews = !same(latest.spans, row.spans) || (row.confidence === null && latest.confidence !== null);
+    if (!isNews) return null;
+    if (row.confidence === null && !this.isEdited && !inUse()) this.#show(latest);
+    else if (latest.confidence !== null && !same(latest.spans, spans) && !this.isDrawn) return latest;
+    return null;
   }
 
   useCut(row) {
-    this.#did({ text: row.text, spans: this.draft.spans });
+    this.#undoable();
     this.#show(row, row.spans);
   }
 
+  /** Save the open row's answer, and move on. */
   async accept() {
-    const { row, spans } = this.draft;
-    const proposed = row.confidence === null ? null : same(spans, row.spans);
-    const accepted = row.answer ? row.answer.accepted && same(spans, row.answer.spans) : proposed;
-    const change = { before: row.answer, after: { text: row.text, spans: bare(spans), accepted } };
-    const atEnd = this.#place === this.#trail.length - 1;
-    const next = await this.#send(change, atEnd).catch((error) => this.#reopen(change.after, error));
-    this.#did({ text: row.text, spans, changes: [change] });
-    if (atEnd) this.#append(next);
+    const isLast = this.#place === this.#visited.length - 1;
+    const next = await this.#save(isLast ? { check: this.checking } : null);
+    if (isLast) this.#append(next);
     else await this.#revisit(this.#place + 1);
+  }
+
+  async saveCorrection() {
+    await this.#save(null);
+    await this.#revisit(this.#place);
   }
 
   async skip() {
     const { row, spans } = this.draft;
-    if (this.#place < this.#trail.length - 1) await this.#revisit(this.#place + 1);
-    else this.#append(await call("next", { skip: row.text }));
+    if (this.#place < this.#visited.length - 1) await this.#revisit(this.#place + 1);
+    else await this.#next(row.answer && row.confidence === null ? null : row.text);
     this.#did({ text: row.text, spans });
   }
 
@@ -103,111 +133,164 @@ export class Work {
     if (this.canGoBack) await this.#revisit(this.#place - 1);
   }
 
+  /** Start the spot check with this number, or stop checking if it is null. */
+  async check(number) {
+    this.checking = number;
+    if (number !== null) await this.#next();
+  }
+
   /** Open a row out of turn. Accepting it comes back to the row that was open. */
   async open(text, spans) {
-    const row = await call("row", { text });
-    if (this.#trail[this.#place] !== text) {
-      const [earlier, later] = [this.#trail.slice(0, this.#place), this.#trail.slice(this.#place)];
+    const seen = this.#renames;
+    const { row } = await this.#call("row", { text });
+    if (this.#visited[this.#place] !== text) {
+      const [earlier, later] = [this.#visited.slice(0, this.#place), this.#visited.slice(this.#place)];
       const others = (texts) => texts.filter((other) => other !== text);
-      this.#trail = [...others(earlier), text, ...others(later)];
+      this.#visited = [...others(earlier), text, ...others(later)];
       this.#place = others(earlier).length;
     }
-    this.#show(row, spans);
+    this.#show(row, spans && renamed(spans, this.state.renames.slice(seen)));
   }
 
   async undo() {
     const step = this.#steps.at(-1);
+    const isHere = step?.text === this.draft?.row.text;
+    if (this.isCorrected && !isHere && !step?.rename) return this.#show(this.draft.row, this.draft.row.spans);
     if (!step) return;
-    if (step.changes) {
-      const changes = step.changes.map(({ before, after }) => ({ before: after, after: before }));
-      const { state } = await call("change", { changes }).catch((error) => {
-        if (error instanceof Conflict) this.#steps.pop();
-        throw error;
-      });
-      if (step.names) this.fields.set(step.names);
-      if (step.edits) this.#edits = new Map(step.edits);
-      this.#hear(state);
-    }
-    if (!step.changes && step.text === this.draft?.row.text) this.#show(this.draft.row, step.spans);
+    if (step.rename) await this.#undoRename(step);
+    else if (step.changes) await this.#reverse(step);
+    if (step.changes && step.text) await this.open(step.text, step.spans);
+    else if (isHere && this.draft) this.#show(this.draft.row, step.spans);
     else if (step.text) await this.open(step.text, step.spans);
     this.#steps.pop();
   }
 
   /** Rename a field everywhere, or delete it if `name` is null. */
   async rename(old, name) {
-    const { changes, state } = await call("rename", { old, new: name });
-    const [text, spans, names] = [this.draft?.row.text, this.draft?.spans, this.fields.names];
-    this.#did({ text, spans, changes, names, edits: [...this.#edits] });
-    const named = (label) => (label === old ? name : label);
-    const renamed = (some) => some.map((span) => ({ ...span, label: named(span.label) })).filter((span) => span.label);
-    this.#edits = new Map([...this.#edits].map(([other, edits]) => [other, renamed(edits)]));
-    this.fields.set(names.map(named).filter(Boolean));
-    if (text) {
-      const { row } = this.draft;
-      const answer = row.answer && { ...row.answer, spans: renamed(row.answer.spans) };
-      this.#show({ ...row, answer, spans: renamed(row.spans) }, renamed(spans));
-    }
-    this.#hear(state);
+    const [edits, names, before] = [[...this.#edits], this.fields.names, this.draft];
+    const { changes, state } = await this.#call("rename", { old, new: name }, 1);
+    const step = { rename: [old, name], text: before?.row.text, spans: before?.spans };
+    // Renaming back undoes a plain rename. A merge or a deletion needs the spans as they were.
+    if (name === null || names.includes(name)) Object.assign(step, { changes, edits, names, at: state.renames.length - 1 });
+    this.#did(step);
   }
 
-  async #send(change, next) {
-    this.outbox.put(change);
-    const { row, state } = await call("change", { changes: [change], next }).catch((error) => {
-      if (!(error instanceof Unreachable)) this.outbox.drop(change.after.text);
+  async #undoRename(step) {
+    const [old, name] = step.rename;
+    if (!step.changes) return this.#call("rename", { old: name, new: old }, 1);
+    await this.#reverse(step);
+    this.#edits = new Map(step.edits);
+    this.#updateFields(step.names, step.spans);
+  }
+
+  async #reverse({ changes, at }) {
+    const reversed = changes.map(({ before, after }) => ({ before: after, after: before }));
+    await this.#call("change", { changes: reversed, renames: this.#renames, cancel: at }).catch((error) => {
+      if (error instanceof Conflict) this.#steps.pop();
       throw error;
     });
-    this.outbox.drop(change.after.text);
-    this.#edits.delete(change.after.text);
-    this.#hear(state);
-    return row;
   }
 
-  /** A refused answer goes back in front of the person. After a conflict, undo shows the other answer. */
-  async #reopen({ text, spans }, error) {
-    if (error instanceof Unreachable) throw error;
-    this.#edits.set(text, spans);
-    await this.open(text, spans);
+  /** Save the open row's answer. Returns the `next` row, if one is asked for. */
+  async #save(next) {
+    const { row, spans } = this.draft;
+    const unchanged = same(spans, row.spans);
+    const accepted = row.confidence !== null ? unchanged : row.answer?.accepted && unchanged;
+    const check = row.answer?.check ?? this.#drawn.get(row.text);
+    const after = { text: row.text, spans: bare(spans), accepted, check };
+    const change = { before: row.answer, after, renames: this.#renames };
+    const reply = await this.#send(change, next);
+    this.#did({ text: row.text, spans: renamed(spans, reply.state.renames.slice(change.renames)), changes: reply.changes });
+    return reply.row;
+  }
+
+  async #send(change, next = null) {
+    const { text } = change.after;
+    this.outbox.put(change);
+    const reply = await this.#call("change", { changes: [change], renames: change.renames, next }).catch((error) => {
+      if (error instanceof Unreachable) throw error;
+      this.outbox.drop(text);
+      return this.#reopen(change, error);
+    });
+    this.outbox.drop(text);
+    this.#edits.delete(text);
+    return reply;
+  }
+
+  /** Show a refused answer again, and throw. After a conflict, undo shows the other answer. */
+  async #reopen({ after: { text, spans }, renames }, error) {
+    await this.#call("state");
+    await this.open(text, renamed(spans, this.state.renames.slice(renames)));
     if (!(error instanceof Conflict)) throw error;
-    this.#did({ text, spans: this.draft.row.answer?.spans ?? [] });
-    throw new Conflict(`${error.message} Accept again to keep yours, or undo to see the other.`);
+    this.#did({ text, spans: this.draft.row.spans });
+    throw new Conflict(`${error.message} Save again to keep yours, or undo to see the other.`);
+  }
+
+  async #next(skip = null) {
+    this.#append((await this.#call("next", { skip, check: this.checking })).row);
   }
 
   async #revisit(place) {
-    const row = await call("row", { text: this.#trail[place] });
+    const { row } = await this.#call("row", { text: this.#visited[place] });
     this.#place = place;
     this.#show(row);
   }
 
   #append(row) {
-    this.#trail = [...this.#trail.slice(-REMEMBERED), ...(row ? [row.text] : [])];
-    this.#place = this.#trail.length - (row ? 1 : 0);
+    if (row?.drawn) this.#drawn.set(row.text, this.checking);
+    else this.checking = null;
+    const earlier = this.#visited.filter((text) => text !== row?.text).slice(-REMEMBERED);
+    this.#visited = [...earlier, ...(row ? [row.text] : [])];
+    this.#place = earlier.length;
     this.#show(row);
   }
 
   #show(row, spans) {
-    const given = row && (row.answer ?? row).spans;
-    spans ??= this.#edits.get(row?.text) ?? given;
-    if (row && same(spans, given)) this.#edits.delete(row.text);
+    spans ??= this.#edits.get(row?.text) ?? row?.spans;
+    if (row && same(spans, row.spans)) this.#edits.delete(row.text);
     else if (row) this.#edits.set(row.text, spans);
     this.draft = row && new Draft(row, spans);
-    this.fields.set([...this.fields.names, ...(spans ?? []).map((span) => span.label)]);
+    this.#updateFields();
     this.shown(this.draft);
   }
 
-  #hear(state) {
-    this.state = state;
-    this.fields.update(state.fields, this.draft?.spans.map((span) => span.label) ?? []);
-    this.told(state);
+  /** Call the server, and take the state that comes with its reply. This tab makes `own` renames in the call. */
+  async #call(action, body, own = 0) {
+    const reply = await call(action, body);
+    this.state = reply.state;
+    const renames = reply.state.renames.slice(this.#renames ?? Infinity);
+    this.#renames = reply.state.renames.length;
+    if (renames.length > own) this.#steps = []; // They hold names that another tab has changed.
+    if (renames.length) this.#follow(renames);
+    else this.#updateFields();
+    this.told(this.state);
+    return reply;
+  }
+
+  /** Make `renames` in everything that this tab has not saved. */
+  #follow(renames) {
+    const { row, spans } = this.draft ?? {};
+    const follow = (record) => record && { ...record, spans: renamed(record.spans, renames) };
+    this.#edits = new Map([...this.#edits].map(([text, edits]) => [text, renamed(edits, renames)]));
+    const order = this.fields.names.map((name) => newName(name, renames));
+    this.#updateFields(order, spans && renamed(spans, renames));
+    if (row) this.#show({ ...follow(row), answer: follow(row.answer) }, renamed(spans, renames));
+  }
+
+  /** A field is shown for as long as an answer, an edit or the open row has it. */
+  #updateFields(order, open = this.draft?.spans ?? []) {
+    const unsaved = [open, ...this.#edits.values()].flat().map((span) => span.label);
+    this.fields.update([...this.state.fields.map(([name]) => name), ...unsaved], order);
+  }
+
+  /** Make the open row's spans a step to come back to. Returns the row. */
+  #undoable() {
+    const { row, spans } = this.draft;
+    this.#did({ text: row.text, spans });
+    return row;
   }
 
   #did(step) {
     this.#steps = [...this.#steps.slice(-REMEMBERED), step];
-  }
-
-  #remember() {
-    const saved = { trail: this.#trail, place: this.#place, edits: [...this.#edits], names: this.fields.names };
-    // The steps may not fit, and the edits matter more.
-    sessionStorage.setItem(this.storageKey, JSON.stringify({ ...saved, steps: [] }));
-    sessionStorage.setItem(this.storageKey, JSON.stringify({ ...saved, steps: this.#steps }));
   }
 }

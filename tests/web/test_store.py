@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fieldcut import FieldcutError, Record, Span
-from fieldcut.web.answers import Answer, AnswersFile, Change, ConflictError, renaming
+from fieldcut.web.answers import Answer, Change
+from fieldcut.web.store import AnswersFile, ConflictError
 
 
 def answer(text, *labels):
@@ -65,8 +66,41 @@ def test_renaming_merging_and_deleting_a_field_can_be_undone(answers, new, label
     file = AnswersFile(answers)
     file.apply([*adding("ab", "x", "y"), *adding("cd", "y")])
     before = answers.read_bytes()
-    changes = renaming(file.read().values(), "x", new)
-    file.apply(changes)
+    changes = file.rename("x", new)
     assert [span.label for span in file.read()["ab"].record.spans] == labels
     file.apply([Change(change.text, change.after, change.before) for change in changes])
     assert answers.read_bytes() == before
+
+
+def test_an_answer_written_before_some_renames_follows_them(answers):
+    file = AnswersFile(answers)
+    file.apply(adding("ab", "x", "y"))
+    for old, new in [("x", "spare"), ("y", "x"), ("spare", "y"), ("w", None)]:
+        AnswersFile(answers).rename(old, new)
+    file.apply(adding("cde", "x", "y", "w"), renames=0)
+    file.apply(adding("fg", "x", "y"), renames=4)
+    assert list(file.read().values()) == [answer("ab", "y", "x"), answer("cde", "y", "x"), answer("fg", "x", "y")]
+
+
+def test_a_merge_that_was_undone_is_not_followed(answers):
+    file = AnswersFile(answers)
+    file.apply(adding("ab", "x", "y"))
+    file.apply([Change(change.text, change.after, change.before) for change in file.rename("x", "y")], cancel=0)
+    file.apply(adding("cd", "x"), renames=0)
+    assert file.read()["cd"] == answer("cd", "x")
+
+
+def test_in_a_filled_row_every_field_without_a_column_is_unknown(answers):
+    file = AnswersFile(answers)
+    file.apply([Change("ab", None, Answer(answer("ab", "x").record, known=("x",))), *adding("cd", "x", "y")])
+    assert file.read()["ab"].record.unknown == ("y",)
+    file.rename("x", None)
+    assert list(file.read()) == ["cd"]
+
+
+def test_deleting_the_answers_starts_their_history_afresh(answers):
+    file = AnswersFile(answers)
+    file.rename("x", "y")
+    answers.unlink()
+    file.apply(adding("ab", "x"))
+    assert AnswersFile(answers).history().renames == []

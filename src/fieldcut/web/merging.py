@@ -1,0 +1,71 @@
+"""Keeping the answers up to date with the input's own examples, which a person may correct in either place.
+
+The history holds what the input said when it was last read. A field that has changed in the input since then
+replaces the answer's. Any other field of the answer stays, and so a correction on the page outlives the input's cell.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from fieldcut.formats.header import folded
+from fieldcut.jobs.job import Job
+from fieldcut.web.answers import Answer, field_counts
+from fieldcut.web.history import InputHistory
+from fieldcut.web.inputs import Rows
+from fieldcut.web.store import AnswersFile
+
+
+def merge_examples(file: AnswersFile, name: str, rows: Rows) -> int:
+    """Bring the examples of the input `name` into `file`. Returns how many existing answers that changed."""
+    examples = [_own_example(rows.job, row) for row in rows.job.marked]
+    # With no history to compare with, the file that was saved later is taken to be right.
+    is_newer = file.path.exists() and any(changed > file.path.stat().st_mtime_ns for changed, _ in rows.stamp)
+    with file.editing() as (answers, history):
+        is_trusted = is_newer or name in history.inputs
+        seen = history.inputs.setdefault(name, InputHistory())
+        spellings = {folded(label): label for label in field_counts(filter(None, answers.values()))}
+        for label in [*rows.job.filling.fields, *field_counts(examples)]:
+            seen.fields.setdefault(label, (spellings.get(folded(label), label), len(history.renames)))
+        names = history.field_names(name)
+        before = {data["text"]: Answer.from_json(data, name).relabelled(names) for data in seen.examples}
+        now = {example.record.text: example.relabelled(names) for example in examples}
+        seen.examples = [example.to_json() for example in examples]
+        updated = 0
+        for text in now | before:
+            answer, old, new = answers.get(text), before.get(text), now.get(text)
+            if answer is None:
+                answers[text] = new
+            elif old != new and is_trusted and text in rows.first_rows:
+                answers[text] = merged = _merged(answer, old, new)
+                updated += merged is not None and merged.record.spans != answer.record.spans
+        for example in rows.job.given.values():
+            answers[example.text] = answers.get(example.text) or Answer(example)
+    return updated
+
+
+def _own_example(job: Job, row: int) -> Answer:
+    """One of the input's examples, as an answer. A table's row answers only for the cells that it has."""
+    record, typed = job.marked[row], job.filling.typed.get(row)
+    known = None if typed is None else tuple(label for label in typed.cells if label not in record.unknown)
+    return Answer(record, known=known)
+
+
+def _merged(answer: Answer, old: Answer | None, new: Answer | None) -> Answer | None:
+    """`answer`, with each field that differs between the input's `old` and `new` examples taken from `new`."""
+    if answer.known is not None or answer == old:  # Nobody has touched it on the page.
+        return new
+    if new is None:
+        return answer
+    labels = field_counts([answer, new])
+    changed = {label for label in labels if new.spans_of(label) not in (None, old and old.spans_of(label))}
+    taken = [span for span in new.record.spans if span.label in changed]
+    kept = [
+        span
+        for span in answer.record.spans
+        if span.label not in changed and not any(span.start < other.end and other.start < span.end for other in taken)
+    ]
+    spans = tuple(sorted(taken + kept, key=lambda span: span.start))
+    if spans == answer.record.spans:
+        return answer
+    return replace(answer, record=replace(answer.record, spans=spans), accepted=answer.accepted and False)
