@@ -10,7 +10,6 @@ import pytest
 import fieldcut
 from fieldcut import limits
 from fieldcut.formats import source
-from fieldcut.formats.inline import parse_inline
 from fieldcut.formats.registry import open_source
 from fieldcut.jobs import job as jobs
 from fieldcut.jobs.examples import read_examples
@@ -108,25 +107,6 @@ def test_suggest_writes_new_rows_ready_to_mark_and_spares_marked_files(run, file
     assert "may hold examples" in run("suggest stock.txt -o five.txt").err
 
 
-@pytest.mark.filterwarnings("ignore::fieldcut.errors.FieldcutWarning")
-@pytest.mark.parametrize("suffix", ["txt", "jsonl", "csv", "xlsx", "parquet"])
-def test_a_review_file_that_nobody_has_checked_holds_no_examples(run, files, suffix):
-    assert "Wrote 20 rows to check" in run(f"cut stock.txt --examples five.txt --review check.{suffix}").err
-    assert read_examples(f"check.{suffix}") == []
-
-
-def test_corrected_and_accepted_review_lines_come_back_as_examples(run, files):
-    records = run("cut stock.txt --examples five.txt --review check.txt").records
-    lines = Path("check.txt").read_text(encoding="utf-8").splitlines()
-    lines[:2] = lines[0].replace("(town)", "(item)"), lines[1].split(" ", 1)[1]
-    Path("check.txt").write_text("\n".join(lines), encoding="utf-8")
-    result = run("cut stock.txt --examples five.txt --examples check.txt")
-    assert "skipped 18 lines of unchecked guesses" in result.err and "7 as you labelled them" in result.err
-    own = [row for row, record in enumerate(result.records) if record["text"] == parse_inline(lines[1]).text]
-    assert [result.records[row]["confidence"] for row in own] == [1]
-    assert records[own[0]]["confidence"] == sorted(record["confidence"] for record in records)[1]
-
-
 def test_an_over_long_row_is_reported_in_its_place(run, model, table, monkeypatch):
     monkeypatch.setattr(limits, "RECORD_CHARACTERS", 100)
     Path("in.txt").write_text("x" * 101 + "\noak table; Hull (1999)\n")
@@ -145,6 +125,8 @@ def test_an_over_long_row_is_reported_in_its_place(run, model, table, monkeypatc
         "cut stock.txt --examples five.txt -o ./five.txt",
         "cut stock.txt --examples five.txt --review five.txt",
         "cut stock.txt --examples five.txt -o a.csv --review a.csv",
+        "cut stock.txt --examples five.txt --spot-check five.txt",
+        "cut stock.txt --examples five.txt --review a.csv --spot-check a.csv",
         "learn stock.txt --examples five.txt -o stock.txt",
         "learn stock.txt --examples five.txt -o done.csv",
         "cut . --examples five.txt -o stock.txt",

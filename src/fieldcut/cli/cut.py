@@ -22,7 +22,7 @@ def run(args: Namespace) -> None:
     from fieldcut.cli.output import check_old_output, check_outputs, parse_into
     from fieldcut.cli.training import learn_from, read_inputs
 
-    with protecting(args.output, args.review):
+    with protecting(args.output, args.review, args.spot_check):
         check_outputs(args, [*args.examples, args.seeds])
         inputs = read_inputs(args, args.output)
         check_old_output(args, inputs.job)

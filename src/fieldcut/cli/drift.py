@@ -38,7 +38,7 @@ def start_monitor(args: Namespace, model: Model) -> DriftMonitor | None:
     if args.report == (args.output or "-") == "-":
         raise FieldcutError("Standard output cannot take both the fields and the report. Name a file for one.")
     if args.report is not None:
-        check_target(args.report, [args.model, args.texts, args.output, args.review])
+        check_target(args.report, [args.model, args.texts, args.output, args.review, args.spot_check])
         check_keeps_corrections(args.report)
     return DriftMonitor(model)
 

@@ -95,5 +95,6 @@ def add_parsing(parser: ArgumentParser) -> None:
         help="a .jsonl, .csv, .tsv, .xlsx, .parquet or .txt file (default: colour on a terminal, else JSON Lines)",
     )
     parser.add_argument("--review", metavar="FILE", help="write the rows most worth checking")
+    parser.add_argument("--spot-check", metavar="FILE", help="write random rows to check, to measure accuracy")
     group = parser.add_argument_group("parsing")
     group.add_argument("--threads", metavar="N", type=count, help="how many cores to use (default: all)")

@@ -9,15 +9,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from fieldcut.cli.overwriting import check_holds_no_examples, check_target
+from fieldcut.cli.checking import check_targets, files_to_check, write_rows_to_check
+from fieldcut.cli.overwriting import check_target
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.errors import counted
+from fieldcut.evaluation.estimate import estimated
 from fieldcut.formats.opening import same_file, write_text
 from fieldcut.formats.output import Result
-from fieldcut.formats.registry import BY_SUFFIX, FORMATS, output_suffix
+from fieldcut.formats.registry import output_suffix
 from fieldcut.jobs.corrections import check_keeps_corrections
-from fieldcut.jobs.job import Changes, Job
-from fieldcut.jobs.results import write_parsed, write_results
+from fieldcut.jobs.job import Changes, Job, sample_texts
+from fieldcut.jobs.results import write_results
 from fieldcut.jobs.streaming import Tally, parse_job
 from fieldcut.learning.data import quiet
 from fieldcut.models.model import Model
@@ -26,10 +28,6 @@ from fieldcut.records import Record
 from fieldcut.text.display import harmless
 
 _COLOURS = (36, 33, 32, 35, 34, 31, 96, 93, 92, 95, 94, 91)
-_ACCEPTING = {
-    FORMATS["text"]: "Correct a line, or delete its leading ?g… to accept it",
-    FORMATS["jsonl"]: 'Correct a record if it needs it, and delete its "confidence" to accept it',
-}
 
 
 def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
@@ -39,10 +37,7 @@ def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
     suffix = output_suffix(output)
     keeps_all = suffix != ".txt" and suffix == Path(args.texts).suffix.lower()
     check_target(output, [*inputs, None if keeps_all else args.texts])
-    if args.review is not None:
-        output_suffix(args.review)
-        check_target(args.review, [*inputs, args.texts, args.output])
-        check_holds_no_examples(args.review)
+    check_targets(args, [*inputs, args.texts, args.output])
 
 
 def check_old_output(args: Namespace, job: Job) -> None:
@@ -56,6 +51,10 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
     output, tally, changes = args.output or "-", Tally(), Changes()
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
+        sample = []
+        if files_to_check(args):
+            job.source.keep()
+            sample = sample_texts(job, args.seed, progress)
 
         def results() -> Iterator[Result]:
             for result in parse_job(model, job, args.threads):
@@ -69,13 +68,8 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
             _show(results())
         else:
             changes = write_results(output, job.source, job.filling, results())
-    _print_summary(tally, changes, args.output)
-    if args.review is not None:
-        write_parsed(model.parse(list(tally.doubtful)), args.review)
-        how = _ACCEPTING.get(
-            BY_SUFFIX[output_suffix(args.review)], "Correct a row, or type x under `checked` to accept it"
-        )
-        say(f"Wrote {counted(len(tally.doubtful), 'row')} to check to {args.review}. {how}; then add it to --examples.")
+    _print_summary(model, tally, changes, args.output)
+    write_rows_to_check(args, model, sample, job.examples)
 
 
 def _show(results: Iterable[Result]) -> None:
@@ -99,7 +93,7 @@ def _painted(record: Record, labels: Sequence[str], colour: bool) -> str:
     return "".join(harmless(text) if label is None else field(harmless(text), label) for text, label in record.pieces())
 
 
-def _print_summary(tally: Tally, changes: Changes, output: str | None) -> None:
+def _print_summary(model: Model, tally: Tally, changes: Changes, output: str | None) -> None:
     where = "" if output in (None, "-") else f" into {output}"
     say(f"Cut {counted(tally.rows, 'row')}{where}" + (f", {tally.own:,} as you labelled them." if tally.own else "."))
     if changes.guessed:
@@ -113,4 +107,5 @@ def _print_summary(tally: Tally, changes: Changes, output: str | None) -> None:
         if tally.guessed == 1:
             say(f"By the model's own estimate, its one row is {share:.0%} likely to be wholly right.")
         else:
-            say(f"By the model's own estimate, about {share:.0%} of its {tally.guessed:,} rows are wholly right.")
+            estimate = estimated(model, share, tally.guessed)
+            say(f"By the model's own estimate, {estimate} of its {tally.guessed:,} rows are wholly right.")

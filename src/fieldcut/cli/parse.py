@@ -14,6 +14,7 @@ EXAMPLE = """fieldcut parse refs.fieldcut refs.txt -o refs.csv
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a saved model, or the built-in money or price")
     options.add_parsing(parser)
+    parser.set_defaults(seed=0)  # For the choice of rows to check.
     options.add_texts(parser)
     add_types(parser)
     add_drift(parser)
@@ -27,7 +28,7 @@ def run(args: Namespace) -> int:
     from fieldcut.jobs.results import fitted
     from fieldcut.models.model import load
 
-    with protecting(args.output, args.review, args.report):
+    with protecting(args.output, args.review, args.spot_check, args.report):
         check_outputs(args, [args.model])
         model = load(args.model).typed(**type_options(args))
         locale = model.schema.locale if model.schema else None

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import fieldcut
 from fieldcut.cli import options
+from fieldcut.cli.checking import report_spot_check
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.cli.values import checked_types
 from fieldcut.errors import FieldcutError, counted
@@ -40,6 +41,8 @@ def read_inputs(args: Namespace, output: str | None = None) -> Inputs:
         read_examples(path, column=args.column, field_columns=columns, types=types, locale=locale)
         for path in args.examples
     ]
+    for path, examples in zip(args.examples, files, strict=True):
+        report_spot_check(path, examples)
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
     if args.examples and columns and set(map(folded, columns)).isdisjoint(map(folded, source.header)):
         columns = None  # They name columns of the examples files, not of TEXTS.

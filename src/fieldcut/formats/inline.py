@@ -8,11 +8,12 @@ from typing import IO
 from fieldcut.errors import FieldcutWarning, counted
 from fieldcut.formats.opening import Input, write_text
 from fieldcut.formats.output import Output
-from fieldcut.formats.stamps import stamp_of
+from fieldcut.formats.stamps import SPOT_CHECK, stamp_of
 from fieldcut.records import Record, checked
 from fieldcut.text.inline import write_markup
 
 _STAMPED = re.compile(r"\?(g[0-9a-f]{8}) ?(.*)", re.DOTALL)
+_SPOT_CHECK = f"?{SPOT_CHECK}:"  # It starts the line that stands for that column.
 _NEAR_MARKUP = re.compile(r"\]\s+\(([^()]{1,100})\)|\)\s*\[([^\[\]]{1,100})\]")  # [text] (name) or (text)[name]
 
 
@@ -40,7 +41,7 @@ def read_inline(file: Input) -> list[Record]:
             line = stamped[2]
         if stamped and stamped[1] == stamp_of([line.strip()]):
             guesses += 1
-        elif line.strip():
+        elif line.strip() and not line.startswith(_SPOT_CHECK):
             record = parse_inline(line, f"{file.name}, line {number}")
             if stamped or record.spans or record.partial or record.unknown:
                 examples[number] = record
@@ -54,6 +55,11 @@ def read_inline(file: Input) -> list[Record]:
             warnings.warn(f"{file.name}: skipped {counted(count, 'line')} {what}.", FieldcutWarning, stacklevel=2)
     _warn_of_typos(file.name, examples)
     return list(examples.values())
+
+
+def read_spot_check(file: Input) -> list[str]:
+    """The cells of a spot check's column."""
+    return [cell for line in file.lines() if line.startswith(_SPOT_CHECK) for cell in line.split()[2:]]
 
 
 def _warn_of_typos(name: str, examples: Mapping[int, Record]) -> None:
@@ -73,4 +79,7 @@ def write(file: IO[bytes], output: Output) -> None:
             line, own = to_inline(record), result.own.get(row)
             is_guess = record.text and (own is None or own.partial or own.unknown)
             lines.append(f"?{stamp_of([line.strip()])} {line}\n" if is_guess else f"{line}\n")
+        if SPOT_CHECK in output.source.header:
+            cells = result.rows.cells(output.source.header.index(SPOT_CHECK))
+            lines.append(" ".join([_SPOT_CHECK, *map(str, cells)]) + "\n")
         write_text(file, "".join(lines))

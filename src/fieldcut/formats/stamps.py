@@ -14,6 +14,7 @@ from fieldcut.formats.repeats import join_values, split_values
 from fieldcut.text.names import unused
 
 CONFIDENCE, TICK = "confidence", "checked"
+SPOT_CHECK = "spot check"  # The column that says what each row of a spot check was guessed to be
 # What the `checked` column says in a row that came as an example, and in a guess that was corrected.
 GIVEN, EDITED = "yes", "edited"
 

@@ -1,7 +1,7 @@
 """Writing a source's rows with their fields, in the format of the output's extension."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from fieldcut.formats.jsonl import tabulated
 from fieldcut.formats.opening import PathLike, same_file, writing
@@ -42,10 +42,12 @@ def write_results(path: PathLike, source: Source, filling: Filling, results: Ite
     return changes
 
 
-def write_parsed(parsed: Parsed, path: PathLike) -> None:
-    """Write texts and their fields, in any output format."""
-    rows = Rows(0, parsed.texts, [parsed.texts[:]])
-    write_results(path, Source("-", "text", lambda: iter([rows])), Filling(), iter([Result(rows, parsed)]))
+def write_parsed(parsed: Parsed, path: PathLike, columns: Mapping[str, Sequence[str | None]] | None = None) -> None:
+    """Write texts, any other `columns`, and their fields, in any output format."""
+    columns = {"text": parsed.texts[:], **(columns or {})}
+    rows = Rows(0, parsed.texts, list(columns.values()))
+    source = Source("-", "text", lambda: iter([rows]), header=tuple(columns))
+    write_results(path, source, Filling(), iter([Result(rows, parsed)]))
 
 
 def _check_formulas(source: Source, suffix: str) -> None:

@@ -21,15 +21,13 @@ from fieldcut.models.parsed import Parsed
 from fieldcut.records import Cuts, Record, Values
 from fieldcut.text.column import as_column
 
-# The rows kept for review. More find more errors, and are less likely to be read.
-REVIEW_ROWS = 20
 # Refused rows that get a warning each, before the rest are only counted.
 NAMED_REFUSALS = 5
 
 
 @dataclass
 class Tally:
-    """Running totals for the summary and the review."""
+    """Running totals for the summary."""
 
     rows: int = 0
     own: int = 0
@@ -37,7 +35,6 @@ class Tally:
     guessed: int = 0  # The rows that have text, and are neither examples nor refused.
     expected_right: float = 0.0  # The sum of their confidences.
     unread: Counter[str] = field(default_factory=Counter)
-    doubtful: dict[str, float] = field(default_factory=dict)  # The least confident texts, worst first.
 
     def add(self, job: Job, result: Result) -> None:
         """Count one chunk."""
@@ -53,15 +50,6 @@ class Tally:
         guesses = np.setdiff1d(np.flatnonzero(as_column(parsed.texts).lengths), [*result.own, *result.refused], True)
         self.guessed += len(guesses)
         self.expected_right += float(confidence[guesses].sum(dtype=np.float64))
-        bar = max(self.doubtful.values()) if len(self.doubtful) == REVIEW_ROWS else np.inf
-        worse = guesses[confidence[guesses] < bar]
-        found: dict[str, float] = {}
-        for row in worse[np.argsort(confidence[worse], kind="stable")].tolist():
-            if len(found) == REVIEW_ROWS:
-                break
-            if (text := parsed.texts[row] or "").strip():
-                found[text] = confidence[row].item()
-        self.doubtful = dict(sorted((self.doubtful | found).items(), key=lambda pair: pair[1])[:REVIEW_ROWS])
 
 
 def parse_job(model: Model, job: Job, threads: int | None = None) -> Iterator[Result]:
