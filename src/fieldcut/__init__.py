@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fieldcut.asking.ask import ask as ask
     from fieldcut.errors import FieldcutError as FieldcutError
     from fieldcut.errors import FieldcutWarning as FieldcutWarning
     from fieldcut.evaluation.drift import drift as drift
@@ -29,6 +30,7 @@ _HOMES = {
     "Parsed": "models.parsed",
     "Record": "records",
     "Span": "records",
+    "ask": "asking.ask",
     "drift": "evaluation.drift",
     "inspect": "evaluation.inspection",
     "cross_validate": "evaluation.evaluate",

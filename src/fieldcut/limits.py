@@ -2,7 +2,7 @@
 
 RECORD_CHARACTERS = 1_000_000
 FIELDS = 200
-LABELLED_CHARACTERS = 20_000  # In a row that the labelling page shows. A longer one is still exported.
+LABELLED_CHARACTERS = 20_000  # In a row that the labelling page shows or `ask` sends. A longer one is still cut.
 MODEL_BYTES = 1 << 30
 AUGMENTED_CHARACTERS = 20_000_000  # In all the copies that `augment` makes.
 PASSES = 100_000  # Epochs of the character model, or passes of EM.

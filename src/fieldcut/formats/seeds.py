@@ -26,17 +26,22 @@ def read_seeds(path: PathLike) -> dict[str, list[str]]:
     return seeds
 
 
-def _entries(name: str, lines: Iterable[str]) -> Iterator[tuple[str, str, list[str]]]:
+def field_lines(name: str, lines: Iterable[str], example: str) -> Iterator[tuple[str, str, str]]:
+    """The place, the field and the rest of each line such as `example`, less blank lines and comments."""
     for number, line in enumerate(map(str.strip, lines), 1):
         if not line or line.startswith("#"):
             continue
         if not (found := _LINE.fullmatch(line)):
-            raise FieldcutError(f"{name}, line {number}: no field name. Write a line as `pages: pp, pages`.")
-        words = found[2].strip()
+            raise FieldcutError(f"{name}, line {number}: no field name. Write a line as `{example}`.")
+        yield f"{name}, line {number}", found[1], found[2].strip()
+
+
+def _entries(name: str, lines: Iterable[str]) -> Iterator[tuple[str, str, list[str]]]:
+    for place, field, words in field_lines(name, lines, "pages: pp, pages"):
         if words.startswith("[") and words.endswith("]"):  # A list as YAML has it.
-            yield f"{name}, line {number}", found[1], [word.strip(" \"'") for word in _COMMA.split(words[1:-1])]
+            yield place, field, [word.strip(" \"'") for word in _COMMA.split(words[1:-1])]
         else:
-            yield f"{name}, line {number}", found[1], _COMMA.split(words)
+            yield place, field, _COMMA.split(words)
 
 
 def _json_entries(name: str, text: str) -> Iterator[tuple[str, str, list[str]]]:

@@ -67,6 +67,11 @@ def occurs(cell: Value | None, text: str, kind: str | None = None, locale: str |
     return all(value == UNKNOWN or _stretches(value, spellings, kind, locale) for value in _values(cell, text))
 
 
+def whole_matches(value: str, spellings: Spellings) -> list[Stretch]:
+    """The stretches that spell `value` without splitting a word or a number, from left to right."""
+    return [stretch for stretch, cost in _stretches(value, spellings, None, None).items() if cost <= RESPELLING_COST]
+
+
 def _values(cell: Value | None, text: str) -> list[Value]:
     if not isinstance(cell, str):
         return [] if cell is None or cell != cell else [cell]  # NaN is a data frame's blank.
