@@ -41,6 +41,10 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
             "typed": {},
         }
 
+    def state(_: Json) -> Json:
+        session.follow_input()
+        return reply()
+
     def next_row(body: Json) -> Json:
         if body.get("skip") is not None:
             session.skip(body["skip"])
@@ -64,7 +68,7 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
 
     return {
         "about": about,
-        "state": lambda _: reply(),
+        "state": state,
         "next": next_row,
         "row": lambda body: reply(lambda now: now.row(body["text"])),
         "change": change,

@@ -68,9 +68,14 @@ class Input:
         return self.source.header[self.source.column]
 
     @property
+    def place(self) -> list[str]:
+        """The sheet, if one was named, and the column."""
+        return [folded(self.reading.sheet or ""), folded(self.column)]
+
+    @property
     def name(self) -> str:
         """What tells this input from others that share its answers file."""
-        return "/".join([Path(self.path).name, *self._place])
+        return "/".join([Path(self.path).name, *self.place])
 
     def stamp(self) -> Stamp:
         """A value that changes when the input does. Standard input and other pipes never change."""
@@ -102,24 +107,16 @@ class Input:
     def default_answers(self) -> AnswersFile:
         """NAME.examples.jsonl beside the input, or NAME.COLUMN.examples.jsonl if that belongs to another column."""
         path = Path(self.path).resolve() if Path(self.path).is_dir() else Path(self.path)
-        place = "-".join("".join(c if c.isalnum() else "_" for c in part) for part in self._place if part)
+        place = "-".join("".join(c if c.isalnum() else "_" for c in part) for part in self.place if part)
         own, usual = (AnswersFile(path.with_name(f"{path.stem}{part}.examples.jsonl")) for part in (f".{place}", ""))
-        if own.path.exists() or not self._owns(usual):
-            return own
-        with usual.editing() as (_, history):
-            history.owner = self._place
-        return usual
-
-    @property
-    def _place(self) -> list[str]:
-        return [folded(self.reading.sheet or ""), folded(self.column)]
+        return own if own.path.exists() or not self._owns(usual) else usual
 
     def _owns(self, answers: AnswersFile) -> bool:
         """Whether `answers` was started for this column. Where its history does not settle that, its texts do."""
         owner, texts = answers.history().owner, answers.read().keys()
-        if owner == self._place or (owner is None and (not texts or len(self.source.header) == 1)):
+        if owner == self.place or (owner is None and (not texts or len(self.source.header) == 1)):
             return True
-        if owner and owner[1] != self._place[1] and owner[1] in map(folded, self.source.header):
+        if owner and owner[1] != self.place[1] and owner[1] in map(folded, self.source.header):
             return False
         return not texts.isdisjoint(_texts_of(self.source))
 

@@ -12,16 +12,18 @@ from fieldcut.formats.header import folded
 from fieldcut.jobs.job import Job
 from fieldcut.web.answers import Answer, field_counts
 from fieldcut.web.history import InputHistory
-from fieldcut.web.inputs import Rows
+from fieldcut.web.inputs import Input, Rows
 from fieldcut.web.store import AnswersFile
 
 
-def merge_examples(file: AnswersFile, name: str, rows: Rows) -> int:
-    """Bring the examples of the input `name` into `file`. Returns how many existing answers that changed."""
+def merge_examples(file: AnswersFile, given: Input, rows: Rows) -> int:
+    """Bring the examples of an input into `file`. Returns how many existing answers that changed."""
+    name = given.name
     examples = [_own_example(rows.job, row) for row in rows.job.marked]
     # With no history to compare with, the file that was saved later is taken to be right.
     is_newer = file.path.exists() and any(changed > file.path.stat().st_mtime_ns for changed, _ in rows.stamp)
     with file.editing() as (answers, history):
+        history.owner = history.owner or given.place
         is_trusted = is_newer or name in history.inputs
         seen = history.inputs.setdefault(name, InputHistory())
         spellings = {folded(label): label for label in field_counts(filter(None, answers.values()))}

@@ -15,7 +15,7 @@ CHECK_LASTS = 10
 def progress(now: Snapshot) -> Json:
     """The counts of answers, the latest spot check, and the range of the share of rows that are right."""
     copies = now.rows.copies
-    left, check = _left(now), spot_check(now)
+    left, check = now.left, spot_check(now)
     settled = sum(copies[text] for text in now.answered) / copies.total()
     guessed = now.learned.right if now.model else None
     if check["measured"]:
@@ -36,7 +36,7 @@ def spot_check(now: Snapshot) -> Json:
     answers = list(now.answers.values())
     number = max((answer.check or 0 for answer in answers), default=0)
     own = [at for at, answer in enumerate(answers) if answer.check == number and answer.accepted is not None]
-    size = min(SPOT_CHECK_ROWS, len(own) + _left(now))
+    size = min(SPOT_CHECK_ROWS, len(own) + now.left)
     finished = len(own) >= size > 0
     return {
         "accepted": [answers[at].accepted for at in own],
@@ -54,7 +54,3 @@ def drawn_row(now: Snapshot, number: int, seed: int) -> str | None:
     texts = now.rows.all_texts
     order = (texts[row] for row in np.random.default_rng([seed % 2**64, number]).permutation(len(texts)))
     return next((text for text in order if text in now.rows.copies and text not in now.answered), None)
-
-
-def _left(now: Snapshot) -> int:
-    return len(now.rows.copies) - sum(text in now.rows.copies for text in now.answered)

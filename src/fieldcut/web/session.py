@@ -22,7 +22,7 @@ from fieldcut.web.store import AnswersFile
 
 
 class Session:
-    """The files on disk are the truth. Each request looks at them again, and sees changes made anywhere else."""
+    """The input and the answers are read again as they change, so changes made anywhere else are seen."""
 
     def __init__(self, given: Input, answers: AnswersFile) -> None:
         self.input, self.answers = given, answers
@@ -43,10 +43,13 @@ class Session:
         """Stop the work in the background."""
         self.relearner.stop()
 
-    def look(self) -> Snapshot:
-        """The input and the answers as they are on disk, and what has been learned so far."""
+    def follow_input(self) -> None:
+        """Read the input again if it has changed."""
         if self.input.stamp() != self._stamp:
             self._reread()
+
+    def look(self) -> Snapshot:
+        """The input as it was last read, the answers as they are on disk, and what has been learned so far."""
         rows, relearner = self._current
         answers, renames = self.answers.read_with_renames()
         relearner.teach(tuple(answer.record for answer in answers.values()))
@@ -111,11 +114,12 @@ class Session:
     def export(self, path: Path) -> None:
         """Write the input as it is now, with its fields."""
         with self._reading:
+            self.follow_input()
             now, model = self.look(), self.finished_model()
             if self._unreadable:
                 raise FieldcutError(self._unreadable)
-            if self.input.name not in self.answers.history().inputs:
-                merge_examples(self.answers, self.input.name, now.rows)
+            if self.input.name not in self.answers.history().inputs:  # The history has been deleted.
+                merge_examples(self.answers, self.input, now.rows)
             export(path, now.rows.job, now.answers, self.answers.history().field_names(self.input.name), model)
             if self.input.stamp() != now.rows.stamp or not now.fields.keys() <= set(model.labels):
                 raise FieldcutError("The input or its fields changed during the export. Export it again.")
@@ -123,7 +127,7 @@ class Session:
     def _read_input(self) -> tuple[Rows, Relearner]:
         seen = self.answers.history().inputs.get(self.input.name, InputHistory())
         rows = self.input.read(seen.declined)
-        self._updated += merge_examples(self.answers, self.input.name, rows)
+        self._updated += merge_examples(self.answers, self.input, rows)
         self._readings += 1
         return rows, Relearner(rows.texts, [rows.copies[text] for text in rows.texts], self._skipped, self.input.seed)
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
@@ -41,6 +42,11 @@ class Snapshot:
         return {text for text, answer in self.answers.items() if answer.is_whole}
 
     @cached_property
+    def left(self) -> int:
+        """How many distinct rows are not answered."""
+        return len(self.rows.copies) - sum(text in self.rows.copies for text in self.answered)
+
+    @cached_property
     def model(self) -> Model | None:
         """The latest model, unless it would propose a field that has since been renamed or deleted."""
         model = self.learned.model
@@ -58,13 +64,13 @@ class Snapshot:
 
     def least_confident(self, search: str, length: int) -> Json:
         """The rows that are still the model's to cut. A search also finds those that are answered."""
-        texts = [self.rows.texts[row] for row in self.learned.ranking.tolist()] if self.model else []
-        texts += self.rows.texts[len(texts) :]
-        texts = [text for text in texts if text not in self.answered]
+        ranked = self.learned.ranking if self.model else ()
+        order = chain(ranked, range(len(ranked), len(self.rows.texts)))
+        texts = (text for text in map(self.rows.texts.__getitem__, order) if text not in self.answered)
         if search:
-            return self._listed([*texts, *self.answered & self.rows.copies.keys()], search, length)
-        records = sorted(self._cut(texts[:length]), key=lambda record: record.confidence or 0)
-        return {"rows": list(map(self._described, records)), "total": len(texts)}
+            return self._listed([*texts, *filter(self.answered.__contains__, self.rows.copies)], search, length)
+        records = sorted(self._cut(list(islice(texts, length))), key=lambda record: record.confidence or 0)
+        return {"rows": list(map(self._described, records)), "total": self.left}
 
     def latest_answers(self, search: str, length: int) -> Json:
         return self._listed(reversed(self.answers), search, length)

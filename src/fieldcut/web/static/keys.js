@@ -19,6 +19,7 @@ export function listen(page) {
       if (!page.isBusy()) action();
     } else if (key.length === 1 && !event.ctrlKey && !event.metaKey) picker.focus();
   });
+  byId("new-field").onbeforeinput = () => !page.isBusy();
   // A click leaves the focus in the name box, so that typing and Enter go on working.
   addEventListener("mousedown", (event) => {
     if (!event.target.closest("dialog, input, #rows")) event.preventDefault();

@@ -215,6 +215,7 @@ const commands = {
 for (const [id, command] of Object.entries(commands)) byId(id).onclick = command;
 
 listen({ commands, editor, picker, choose, editField, isBusy: () => acting });
+addEventListener("beforeunload", (event) => work.isCorrected && event.preventDefault());
 addEventListener("pagehide", () => {
   picker.commit();
   work.remember();
