@@ -57,6 +57,7 @@ def test_stopping_is_advised_only_after_a_spot_check(serve, new_tab, texts, answ
     for _ in range(3):
         person.accept()
     assert person.page.inner_text("#verdict") == "4 of 4 random rows were right. You can stop."
+    assert person.page.inner_text("#right") == "84–100%"  # 20 rows are answered, and 51% or more of the other 10.
     person.press("Control+z")
     person.mark(0, 1, "item")
     person.accept()

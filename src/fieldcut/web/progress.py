@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from fieldcut.evaluation.estimate import SPOT_CHECK_ROWS, measured
 from fieldcut.web.answers import Json
 from fieldcut.web.snapshot import Snapshot
 
-SPOT_CHECK_ROWS = 30
 # Answers after a spot check for which its result is shown. More keep it longer, while it says less of the new model.
 CHECK_LASTS = 10
 
@@ -19,8 +19,10 @@ def progress(now: Snapshot) -> Json:
     settled = sum(copies[text] for text in now.answered) / copies.total()
     guessed = now.learned.right if now.model else None
     if check["measured"]:
-        guessed = (sum(check["accepted"]) / len(check["accepted"]),) * 2
-    right = [1, 1] if not left else guessed and [settled + (1 - settled) * share for share in guessed]
+        guessed = measured(sum(check["accepted"]), len(check["accepted"]))
+    right = (
+        [1, 1] if not left else guessed and [settled + (1 - settled) * share for share in (guessed.low, guessed.high)]
+    )
     return {
         "answered": len(now.answered),
         "partly": len(now.answers) - len(now.answered),

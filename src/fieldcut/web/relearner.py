@@ -11,6 +11,7 @@ import numpy as np
 import fieldcut
 from fieldcut.arrays import Offsets, offsets_of
 from fieldcut.errors import FieldcutError
+from fieldcut.evaluation.estimate import Estimate, estimated
 from fieldcut.models.model import Model
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record, Span
@@ -37,7 +38,7 @@ class Learned:
     parsed: tuple[Parsed, ...] = ()  # Those rows as the model cut them, in the order of the texts
     rankings: int = 0  # How many rankings have been started
     is_ranked: bool = False  # Whether the ranking is the current model's, and covers every row
-    right: tuple[float, float] | None = None  # The range of the share of unanswered rows that the model cuts rightly
+    right: Estimate | None = None  # The share of unanswered rows that the model cuts wholly right
     problem: str | None = None
 
 
@@ -114,23 +115,25 @@ class Relearner:
             # Kernels load, or compile, while the person is busy with the first row.
             self._learn(rows[:SUGGESTIONS], [Record("a b", (Span(0, 1, "a"), Span(2, 3, "b")))])
         else:
-            self._rank(model)
+            self._rank(model, {example.text for example in examples if not (example.partial or example.unknown)})
 
     def _learn(self, rows: Sequence[int], examples: Sequence[Record]) -> Model:
         return fieldcut.learn([self._texts[row] for row in rows], examples=examples, seed=self._seed)
 
-    def _rank(self, model: Model) -> None:
+    def _rank(self, model: Model, answered: set[str]) -> None:
         """Rank more and more of the file, until all of it is done or there is more to learn."""
         confidence, done = np.zeros(len(self._texts), np.float32), 0
+        guessed = self._copies * np.fromiter((text not in answered for text in self._texts), np.bool_)
         learned = replace(self.learned, parsed=(), rankings=self.learned.rankings + 1)
         while done < len(self._texts):
             start, done = done, self._reach(done, RANKING_CHARACTERS)
             parsed = model.parse(self._texts[start:done], threads=1)
             confidence[start:done] = parsed.cuts.record_confidence
-            right = float(np.average(confidence[:done], weights=self._copies[:done]))
+            rows = int(guessed[:done].sum())
+            right = estimated(model, float(confidence[:done] @ guessed[:done]) / rows, rows) if rows else None
             ranking, is_ranked = np.argsort(confidence[:done]), done == len(self._texts)
             learned = replace(learned, ranking=ranking, parsed=(*learned.parsed, parsed), is_ranked=is_ranked)
-            self._publish(replace(learned, right=(right, right)))
+            self._publish(replace(learned, right=right))
             if self.behind or self._stopped:
                 return
 
