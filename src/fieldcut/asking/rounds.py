@@ -77,6 +77,13 @@ class Loop:
         """How many more rows may be sent."""
         return max(0, self.budget - len(self.answers) - len(self.labeller.failed))
 
+    def most_to_send(self) -> int:
+        """How many rows `run` may send."""
+        if self.is_sampled:
+            return self.room
+        answered = {answer.text for answer in self.answers}
+        return min(self.room, len(self._unasked(self.sample)) + sum(e.text not in answered for e in self.examples))
+
     def run(self) -> Outcome:
         """Test the labeller, ask about the sample and then about the whole file, and weigh the answers."""
         earlier = len(self.answers)

@@ -7,12 +7,15 @@ from fieldcut.cli.overwriting import check_holds_no_examples, check_target
 from fieldcut.cli.terminal import say
 from fieldcut.errors import counted
 from fieldcut.formats.registry import BY_SUFFIX, FORMATS, output_suffix
+from fieldcut.jobs.job import Job
 from fieldcut.jobs.results import write_parsed
 from fieldcut.jobs.spot_check import spot_check_in, write_spot_check
+from fieldcut.jobs.streaming import parse_some
 from fieldcut.models.model import Model
 from fieldcut.records import Record
 
 REVIEW_ROWS = 20  # More find more errors, and are less likely to be read.
+_DOUBTED = 0.5  # A language model's answers with less confidence come first, and take up to half of those rows.
 
 _ACCEPTING = {
     FORMATS["text"]: "Correct a line, or delete its leading ?g… to accept it",
@@ -35,17 +38,22 @@ def check_targets(args: Namespace, others: Iterable[str | None]) -> None:
         others.append(path)
 
 
-def write_rows_to_check(args: Namespace, model: Model, texts: Sequence[str], examples: Sequence[Record]) -> None:
+def write_rows_to_check(args: Namespace, model: Model, job: Job, texts: Sequence[str]) -> None:
     """Write the files that `args` ask for. `texts` are a uniform sample of the guessed rows."""
     if args.spot_check is not None:
-        drawn = write_spot_check(model, texts, args.spot_check, args.seed)
+        drawn = write_spot_check(model, job, texts, args.spot_check, args.seed)
         texts = [text for text in texts if text not in drawn]
         _say_how(counted(len(drawn), "random row"), args.spot_check)
     if args.review is not None:
         from fieldcut.learning.suggest import suggest  # Parsing alone needs no learner.
 
-        rows = suggest(texts, REVIEW_ROWS, examples=examples, model=model, seed=args.seed)
-        write_parsed(model.parse([texts[row] for row in rows]), args.review)
+        answers = sorted(job.asked.values(), key=lambda answer: answer.confidence or 0)
+        rows = [answer.text for answer in answers[: REVIEW_ROWS // 2] if (answer.confidence or 0) < _DOUBTED]
+        chosen = suggest(
+            texts, REVIEW_ROWS - len(rows), examples=[*job.examples, *answers], model=model, seed=args.seed
+        )
+        rows += [texts[row] for row in chosen]
+        write_parsed(parse_some(model, job, rows), args.review)
         _say_how(counted(len(rows), "row"), args.review)
 
 

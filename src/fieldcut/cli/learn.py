@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from fieldcut.atomic import protecting
 from fieldcut.cli import options
+from fieldcut.cli.asking import add_asking, described, with_answers
 from fieldcut.cli.terminal import say
 
 EXAMPLE = "fieldcut learn refs.txt --examples five.txt -o refs.fieldcut"
@@ -12,6 +13,7 @@ EXAMPLE = "fieldcut learn refs.txt --examples five.txt -o refs.fieldcut"
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="where to save the model")
     options.add_learning(parser)
+    add_asking(parser)
     options.add_texts(parser)
 
 
@@ -20,8 +22,9 @@ def run(args: Namespace) -> None:
     from fieldcut.cli.training import learn_from, read_inputs
 
     with protecting(args.output):
-        check_target(args.output, [args.texts, *args.examples, args.seeds])
+        check_target(args.output, [args.texts, *args.examples, args.seeds, args.describe])
         check_model_name(args.output)
-        model = learn_from(args, read_inputs(args))
+        descriptions = described(args)
+        model = learn_from(args, with_answers(args, read_inputs(args, described=descriptions), descriptions))
         model.save("/dev/stdout" if args.output == "-" else args.output)
     say(f"Saved {args.output}, with the fields {', '.join(dict.fromkeys(model.labels))}.")

@@ -69,7 +69,7 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
         else:
             changes = write_results(output, job.source, job.filling, results())
     _print_summary(model, tally, changes, args.output)
-    write_rows_to_check(args, model, sample, job.examples)
+    write_rows_to_check(args, model, job, sample)
 
 
 def _show(results: Iterable[Result]) -> None:
@@ -95,7 +95,9 @@ def _painted(record: Record, labels: Sequence[str], colour: bool) -> str:
 
 def _print_summary(model: Model, tally: Tally, changes: Changes, output: str | None) -> None:
     where = "" if output in (None, "-") else f" into {output}"
-    say(f"Cut {counted(tally.rows, 'row')}{where}" + (f", {tally.own:,} as you labelled them." if tally.own else "."))
+    own = f", {tally.own:,} as you labelled them" if tally.own else ""
+    asked = f", {tally.asked:,} as the language model answered" if tally.asked else ""
+    say(f"Cut {counted(tally.rows, 'row')}{where}{own}{asked}.")
     if changes.guessed:
         say(f"Predicted {counted(changes.guessed, 'row')} afresh, and {changes.changed:,} changed.")
     if tally.refused:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import fieldcut
@@ -30,7 +31,7 @@ class Inputs:
     seeds: dict[str, list[str]] | None
 
 
-def read_inputs(args: Namespace, output: str | None = None) -> Inputs:
+def read_inputs(args: Namespace, output: str | None = None, described: Iterable[str] = ()) -> Inputs:
     """Read the files that `args` name. `output` is where the job's rows will be written, if anywhere."""
     if [args.texts, *args.examples, args.seeds].count("-") > 1:
         raise FieldcutError("Standard input can stand for only one file. Name the others.")
@@ -46,9 +47,10 @@ def read_inputs(args: Namespace, output: str | None = None) -> Inputs:
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
     if args.examples and columns and set(map(folded, columns)).isdisjoint(map(folded, source.header)):
         columns = None  # They name columns of the examples files, not of TEXTS.
-    job = learning_job(source, combined(files, seeds or ()), seeds or (), columns, types, locale)
+    named = [*(seeds or ()), *described]
+    job = learning_job(source, combined(files, named), named, columns, types, locale)
     if job.filling.fields:
-        job = replace(job, given={each.text: each for each in combined(files, [*(seeds or ()), *job.filling.fields])})
+        job = replace(job, given={each.text: each for each in combined(files, [*named, *job.filling.fields])})
         names = listed([source.header[at] for at in job.filling.fields.values()])
         say(f"Field columns: {names}, with {counted(len(job.marked), 'row')} filled in or checked.")
     with progress_bar() as progress:
@@ -57,7 +59,7 @@ def read_inputs(args: Namespace, output: str | None = None) -> Inputs:
 
 def learn_from(args: Namespace, inputs: Inputs) -> Model:
     """The model that is learned from `inputs`."""
-    examples, name = inputs.job.examples, inputs.job.source.name
+    examples, name = [*inputs.job.examples, *inputs.job.asked.values()], inputs.job.source.name
     if not (examples or inputs.seeds or args.fields):
         reading = "".join(
             f" --{option} {shlex.quote(value)}" for option, value in vars(options.reading(args)).items() if value
@@ -66,7 +68,7 @@ def learn_from(args: Namespace, inputs: Inputs) -> Model:
             f"{name}: there is nothing to learn from. Choose rows to label with\n"
             f"  fieldcut suggest {shlex.quote(args.texts)}{reading} -n 5 -o five.txt\n"
             "then mark their fields as [text](name) and add --examples five.txt.\n"
-            "Or fill in the first rows of a table, or give --seeds or --fields."
+            "Or fill in the first rows of a table, or give --seeds, --fields, or --describe with --ask."
         )
     with progress_bar() as progress:
         model: Model = fieldcut.learn(

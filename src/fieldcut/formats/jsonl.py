@@ -100,6 +100,8 @@ def write(file: IO[bytes], output: Output) -> None:
         texts = parsed.texts[:]
         others = [_encode(keys)[1:-1] + ", " if keys else "" for keys in _other_keys(output.source, rows, output.stale)]
         spans, ends = _spans(parsed, texts), _confidences(parsed.cuts.record_confidence, len(texts))
+        for row in result.asked or ():
+            ends[row] += ', "asked": true'
         for row, reason in result.refused.items():
             ends[row] += f', "error": {quoted(reason)}'
         lines = [
@@ -178,7 +180,7 @@ def _is_too_deep(value: Any) -> bool:
 
 def _carried(data: Mapping[str, Any], replaced: Collection[str]) -> dict[str, Any]:
     """The keys of a record, less those that describe the spans that it came with."""
-    stale = ("confidence", "partial", "unknown") if "spans" in data else ()
+    stale = ("confidence", "partial", "unknown", "asked") if "spans" in data else ()
     return {key: value for key, value in data.items() if key not in replaced and key not in stale}
 
 

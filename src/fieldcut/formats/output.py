@@ -21,6 +21,7 @@ class Result:
     rows: Rows
     parsed: Parsed
     own: Mapping[int, Record] = field(default_factory=dict)
+    asked: Collection[int] | None = None  # The rows that a language model answered, if the run has any answers.
 
     @cached_property
     def refused(self) -> dict[int, str]:

@@ -68,6 +68,10 @@ class Source:
         """Whether an output with this `suffix` is a copy of the source's workbook. An .xlsx file holds no macros."""
         return self.kind == "excel" and suffix == self.detail.file.suffix == ".xlsx"
 
+    def texts(self) -> Iterator[Sequence[str | None]]:
+        """A pass over the texts alone, a chunk at a time."""
+        return (rows.texts for rows in self.chunks())
+
     def number(self, row: int) -> int:
         """A row's number, as a spreadsheet shows it."""
         return row + 1 + len(self.above) + (self.kind in ("delimited", "excel"))

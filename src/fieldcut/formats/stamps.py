@@ -17,6 +17,7 @@ CONFIDENCE, TICK = "confidence", "checked"
 SPOT_CHECK = "spot check"  # The column that says what each row of a spot check was guessed to be
 # What the `checked` column says in a row that came as an example, and in a guess that was corrected.
 GIVEN, EDITED = "yes", "edited"
+ASKED = "asked"  # What it says in a row that a language model answered, which is still a guess.
 
 _TITLE, _DERIVED, _AGAIN = "fieldcut: ", " ;; ", " (cut)"
 _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")

@@ -14,8 +14,18 @@ from typing import Any
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.header import cell_text, find_column, folded, listed
 from fieldcut.formats.source import Source
-from fieldcut.formats.stamps import GIVEN, base_name, is_confidence, read_stamp, read_title, stamp_of, stamped_columns
+from fieldcut.formats.stamps import (
+    ASKED,
+    GIVEN,
+    base_name,
+    is_confidence,
+    read_stamp,
+    read_title,
+    stamp_of,
+    stamped_columns,
+)
 from fieldcut.jobs.locate import Filled, occurs
+from fieldcut.jobs.spellings import as_number
 from fieldcut.records import UNKNOWN
 
 # A column is filled in "only a few" rows if it is within both. Higher values take more real data for fields.
@@ -23,7 +33,7 @@ FEW_ROWS, FEW_SHARE = 2000, 0.5
 # How many spellings of a row's numbers are tried against its stamp. More slow down a row that was really edited.
 RESPELLINGS = 256
 
-_NOT_TICKED = ("", "no", "n", "false", "0")
+_NOT_TICKED = ("", "no", "n", "false", "0", ASKED)
 _NUMERAL = re.compile(r"\(?[+-]?\d++(?:,\d{3}(?!\d))*+\.?\d*\)?")
 
 
@@ -38,6 +48,7 @@ class Filling:
     stamp: int | None = None
     guesses: int = 0
     corrected: Collection[int] = ()  # The typed rows that were once guesses.
+    asked: Sequence[tuple[Filled, float]] = ()  # The guesses that are a language model's, and their confidences.
 
     def with_unknown(self, labels: Iterable[str]) -> Filling:
         """A copy whose typed rows say that each of `labels` with no column is unknown."""
@@ -181,9 +192,11 @@ def _is_repeated(source: Source, filled: _Cells, fields: Sequence[int]) -> bool:
 def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
     """`found`, with the rows that a person filled in, corrected or ticked. Stamps cover the first `stamped` fields."""
     typed, guesses, corrected = {}, 0, set()
+    asked, confidence = [], next((at for at in found.derived if is_confidence(source.header[at])), None)
     for rows in source.chunks():
         blank = [None] * len(rows.texts)
         stamps, ticks = (blank, blank) if found.stamp is None else map(rows.cells, (found.stamp, found.derived[-1]))
+        confidences = blank if confidence is None else rows.cells(confidence)
         table = zip(rows.texts[:], stamps, ticks, *map(rows.cells, found.fields.values()), strict=True)
         for row, (text, stamp, tick, *cells) in enumerate(table, rows.first):
             if not (stamp or tick or any(cell not in (None, "") for cell in cells)):
@@ -193,6 +206,8 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
             if checksum and not ticked and _is_as_guessed([spelled[k] for k in guessed], checksum, text or "", source):
                 if not any(spelled[k].strip() for k in range(len(cells)) if k not in guessed):
                     guesses += 1
+                    if tick == ASKED and (sure := as_number(cell_text(confidences[row - rows.first]))) is not None:
+                        asked.append((_filled(source, row, text or "", found.fields, cells), float(sure)))
                     continue
                 if len(guessed) < stamped:
                     cells, checksum = [UNKNOWN if k in guessed else cell for k, cell in enumerate(cells)], None
@@ -200,7 +215,7 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
                 typed[row] = _filled(source, row, text or "", found.fields, cells)
                 if checksum or cell_text(tick) not in ("", GIVEN):
                     corrected.add(row)
-    return replace(found, typed=typed, guesses=guesses, corrected=corrected)
+    return replace(found, typed=typed, guesses=guesses, corrected=corrected, asked=asked)
 
 
 def _is_as_guessed(cells: Sequence[str], checksum: str, text: str, source: Source) -> bool:

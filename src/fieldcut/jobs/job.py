@@ -11,6 +11,7 @@ import numpy as np
 from fieldcut.formats.source import Source
 from fieldcut.jobs.examples import typed_examples
 from fieldcut.jobs.filling import Filling, find_filling
+from fieldcut.jobs.locate import locate, occurs
 from fieldcut.learning.checks import sample
 from fieldcut.learning.data import Progress, quiet
 from fieldcut.records import Record, Span
@@ -23,12 +24,13 @@ _VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
 
 @dataclass(frozen=True)
 class Job:
-    """A source, and what a person has said about its rows."""
+    """A source, and what a person or a language model has said about its rows."""
 
     source: Source
     filling: Filling = field(default_factory=Filling)
     marked: Mapping[int, Record] = field(default_factory=dict)  # Examples in the source itself, by row.
     given: Mapping[str, Record] = field(default_factory=dict)  # Examples from elsewhere, by their text.
+    asked: Mapping[str, Record] = field(default_factory=dict)  # A language model's answers, each with a confidence.
 
     @property
     def examples(self) -> list[Record]:
@@ -73,7 +75,16 @@ def learning_job(
     filling = find_filling(source, field_columns, known, types)
     job = Job(source, filling, given=given)
     typed = typed_examples(filling, types, locale)
-    return replace(job, marked={row: _merged(record, job.given_for(record.text)) for row, record in typed.items()})
+    job = replace(job, marked={row: _merged(record, job.given_for(record.text)) for row, record in typed.items()})
+    own = {text_key(example.text) for example in job.examples}
+    return replace(job, asked={each.text: each for each in _asked(filling) if text_key(each.text) not in own})
+
+
+def _asked(filling: Filling) -> list[Record]:
+    """The answers that an earlier run put in a table, and that nobody has changed."""
+    rows = [(row, sure) for row, sure in filling.asked if all(occurs(cell, row.text) for cell in row.cells.values())]
+    records = locate([row for row, _ in rows])
+    return [replace(record, confidence=sure) for record, (_, sure) in zip(records, rows, strict=True)]
 
 
 def text_key(text: str) -> str:

@@ -15,8 +15,9 @@ from fieldcut.formats.opening import Input, PathLike
 from fieldcut.formats.registry import TEXT, input_format, read_texts
 from fieldcut.formats.source import Reading
 from fieldcut.formats.stamps import SPOT_CHECK, stamp_of
-from fieldcut.jobs.job import text_key
+from fieldcut.jobs.job import Job, text_key
 from fieldcut.jobs.results import write_parsed
+from fieldcut.jobs.streaming import parse_some
 from fieldcut.models.model import Model
 from fieldcut.records import Record, trimmed
 
@@ -35,10 +36,10 @@ class SpotCheck(NamedTuple):
         return measured(self.right, rows)._replace(high=measured(rows - self.wrong, rows).high)
 
 
-def write_spot_check(model: Model, texts: Sequence[str], path: PathLike, seed: int) -> list[str]:
+def write_spot_check(model: Model, job: Job, texts: Sequence[str], path: PathLike, seed: int) -> list[str]:
     """Write the guesses for a random few of `texts`, and return those texts."""
     drawn = random.Random(seed).sample(texts, min(len(texts), SPOT_CHECK_ROWS))
-    parsed = model.parse(drawn)
+    parsed = parse_some(model, job, drawn)
     write_parsed(parsed, path, {SPOT_CHECK: ["".join(_checksums(guess)) for guess in parsed]})
     return drawn
 

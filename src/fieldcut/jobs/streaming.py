@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -31,6 +31,7 @@ class Tally:
 
     rows: int = 0
     own: int = 0
+    asked: int = 0
     refused: int = 0
     guessed: int = 0  # The rows that have text, and are neither examples nor refused.
     expected_right: float = 0.0  # The sum of their confidences.
@@ -43,6 +44,7 @@ class Tally:
             warnings.warn(f"{job.source.place(result.rows.first + row)}: {reason}", FieldcutWarning, stacklevel=2)
         self.rows += len(parsed)
         self.own += len(result.own)
+        self.asked += len(result.asked or ())
         self.refused += len(result.refused)
         self.unread.update(parsed.unread())
         if (confidence := parsed.cuts.record_confidence) is None:
@@ -57,8 +59,9 @@ def parse_job(model: Model, job: Job, threads: int | None = None) -> Iterator[Re
 
     def parse(rows: Rows) -> Result:
         own = _own_rows(job, rows)
-        parsed = model.parse(rows.texts, threads=threads)
-        return Result(rows, _with_examples(model, parsed, own) if own else parsed, own)
+        asked = {row: answer for row, answer in _asked_rows(job, rows.texts).items() if row not in own}
+        parsed = _with_labels(model, model.parse(rows.texts, threads=threads), own, asked)
+        return Result(rows, parsed, own, asked if job.asked else None)
 
     chunks = job.source.chunks()
     rows = next(chunks, None) or Rows(0, [], [[] for _ in job.source.header])
@@ -72,6 +75,16 @@ def parse_job(model: Model, job: Job, threads: int | None = None) -> Iterator[Re
             behind, ahead = ahead, pool.submit(parse, rows)
             yield behind.result()
         yield ahead.result()
+
+
+def parse_some(model: Model, job: Job, texts: Sequence[str]) -> Parsed:
+    """Some rows of `job` that are not examples, as its output has them."""
+    return _with_labels(model, model.parse(texts), {}, _asked_rows(job, texts))
+
+
+def _asked_rows(job: Job, texts: Sequence[str | None]) -> dict[int, Record]:
+    rows = enumerate(texts[:] if job.asked else ())
+    return {row: job.asked[text] for row, text in rows if text and text in job.asked}
 
 
 def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
@@ -97,11 +110,20 @@ def completed(example: Record, guess: Record) -> Record:
     return Record(example.text, tuple(sorted(spans, key=lambda span: span.start)), guess.confidence)
 
 
-def _with_examples(model: Model, parsed: Parsed, own: Mapping[int, Record]) -> Parsed:
-    """`parsed`, with the rows `own` as they were labelled."""
+def _as_answered(answer: Record, guess: Record) -> Record:
+    """`answer`, completed by `guess`. Neither it nor any of its spans has more than the answer's own confidence."""
+    spans, sure = completed(answer, guess).spans, answer.confidence or 0.0
+    return Record(answer.text, tuple(replace(s, confidence=min(s.confidence or 0.0, sure)) for s in spans), sure)
+
+
+def _with_labels(model: Model, parsed: Parsed, own: Mapping[int, Record], asked: Mapping[int, Record]) -> Parsed:
+    """`parsed`, with the rows `own` as a person labelled them, and the rows `asked` as a language model did."""
+    if not own and not asked:
+        return parsed
     cuts, fields = parsed.cuts, {label: k for k, label in enumerate(parsed.labels)}
     assert cuts.span_confidence is not None and cuts.record_confidence is not None
     records = {row: completed(example, parsed[row]) for row, example in own.items()}
+    records |= {row: _as_answered(answer, parsed[row]) for row, answer in asked.items()}
     added = [
         (row, span.start, span.end, fields[span.label], span.confidence)
         for row, record in records.items()
@@ -109,7 +131,7 @@ def _with_examples(model: Model, parsed: Parsed, own: Mapping[int, Record]) -> P
         if span.label in fields
     ]
     old: tuple[NDArray[Any], ...] = (owners(cuts.offsets), cuts.starts, cuts.ends, cuts.fields, cuts.span_confidence)
-    kept = ~np.isin(old[0], list(own))
+    kept = ~np.isin(old[0], list(records))
     rows, *columns = (
         np.concatenate([column[kept], np.array([span[at] for span in added], column.dtype)])
         for at, column in enumerate(old)

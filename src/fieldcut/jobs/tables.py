@@ -17,6 +17,7 @@ from fieldcut.formats.parquet.footers import earlier_runs
 from fieldcut.formats.registry import EDITED_TABLES
 from fieldcut.formats.source import Rows, Source
 from fieldcut.formats.stamps import (
+    ASKED,
     EDITED,
     GIVEN,
     TICK,
@@ -40,14 +41,24 @@ from fieldcut.text.column import as_column
 def laid_out(output: Output, filling: Filling, changes: Changes) -> Table:
     """The results, of which there is at least one, as the columns of the output."""
     source, first = output.source, next(output.results)
-    schema, labels = first.parsed.to_arrow().schema, first.parsed.labels
+    labels = first.parsed.labels
     # A table that nobody corrects by hand needs stamps only to tell guesses from cells that were typed.
     is_edited = output.suffix in EDITED_TABLES
     stamped = is_edited or bool(filling.fields)
+    schema = _arrow(first, stamped).schema
     replaced = _replaced(source, labels, output.in_place and not stamped)
     layout = _layout(source, filling, schema.names, labels, stamped, replaced)
     results = chain([first], output.results)
     return Table(layout, ((r.rows, _columns(r, layout, filling, changes, is_edited)) for r in results), labels, schema)
+
+
+def _arrow(result: Result, stamped: bool) -> pa.Table:
+    """The model's own columns. Without stamps there is no `checked` column, so asked rows are marked in another."""
+    table = result.parsed.to_arrow()
+    if stamped or result.asked is None:
+        return table
+    marks = pa.array(np.isin(np.arange(len(result.parsed)), [*result.asked]))
+    return table.append_column(free_name(ASKED, table.column_names), marks)
 
 
 def _replaced(source: Source, labels: Collection[str], is_only_copy: bool) -> dict[str, int]:
@@ -107,7 +118,7 @@ def _layout(
 
 def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes, is_edited: bool) -> list[Any]:
     """One chunk of the output."""
-    rows, table = result.rows, result.parsed.to_arrow()
+    rows, table = result.rows, _arrow(result, layout.stamp is not None)
     blank = [None] * len(rows.texts)
     given = map(rows.cells, range(len(rows.columns))) if is_edited else rows.columns
     columns = [*given, *[blank] * (len(layout.header) - len(rows.columns))]
@@ -126,7 +137,9 @@ def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes,
     stamps: list[str | None] = list(map(stamp_of, zip(*after, strict=True)))
     for row in np.flatnonzero(as_column(result.parsed.texts).lengths == 0).tolist():
         stamps[row] = stamps[row] if any(cells[row] for cells in after) else None  # An empty row holds no guess.
-    ticks = [cell or None for cell in old.cells(layout.tick)]
+    ticks = [None if cell == ASKED else cell or None for cell in old.cells(layout.tick)]
+    for row in result.asked or ():
+        ticks[row] = ticks[row] or ASKED
     for row, example in result.own.items():
         typed = filling.typed.get(rows.first + row)
         guessed = _guessed(layout.fields, example, result.parsed[row], typed)
