@@ -8,7 +8,9 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fieldcut.asking import BUDGET
 from fieldcut.cli import options
+from fieldcut.cli.asking import add_asking, described
 from fieldcut.cli.terminal import say
 from fieldcut.cli.values import names
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
@@ -33,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--field-columns", metavar="A,B", type=names, help="the columns of TEXTS that hold filled-in fields"
     )
+    add_asking(parser)
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
     parser.add_argument("--port", metavar="N", type=int, help="the port on 127.0.0.1 (default: a free one)")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
@@ -59,14 +62,22 @@ def run(args: Namespace) -> None:
 def open_session(args: Namespace) -> Session:
     """Read the files that `args` name."""
     from fieldcut.jobs.examples import read_examples
+    from fieldcut.web.asker import Asker
     from fieldcut.web.inputs import Input
     from fieldcut.web.session import Session
     from fieldcut.web.store import AnswersFile
 
     _check_output(args)
+    descriptions = described(args)
     examples = [example for path in args.examples for example in read_examples(path, column=args.column)]
     given = Input(args.texts, options.reading(args), examples, args.field_columns, args.seed)
-    return Session(given, given.default_answers() if args.output is None else AnswersFile(Path(args.output)))
+    answers = given.default_answers() if args.output is None else AnswersFile(Path(args.output))
+    if args.ask is None:
+        return Session(given, answers)
+    asker = Asker(args.ask, args.ask_url, descriptions, args.budget or BUDGET, [answers.path, Path(args.texts)])
+    rows = f"{counted(asker.budget, 'row')} of {given.source.name}"
+    say(f"Sending at most {rows}, and some of your answers, to {asker.model} at {asker.host}.")
+    return Session(given, answers, asker)
 
 
 def _check_output(args: Namespace) -> None:

@@ -34,6 +34,7 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
             "name": Path(source.name).name,
             "column": session.input.column if len(source.header) > 1 else None,
             "key": key,
+            "asker": session.asker and session.asker.model,
             "answers": session.answers.path.name,
             "exports": EXPORTS,
             "suffix": suffix if suffix in EXPORTS else _EXPORT_OF_KIND.get(source.kind, ".csv"),
@@ -64,13 +65,14 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
         now, search, length = session.look(), body["search"], body["length"]
         if body["view"] == "values":
             return now.values(body["field"], body["value"], search, length)
-        return {"unsure": now.least_confident, "answered": now.latest_answers}[body["view"]](search, length)
+        views = {"unsure": now.least_confident, "answered": now.latest_answers, "asked": now.asked_rows}
+        return views[body["view"]](search, length)
 
     return {
         "about": about,
         "state": state,
         "next": next_row,
-        "row": lambda body: reply(lambda now: now.row(body["text"])),
+        "row": lambda body: reply(lambda now: now.row(body["text"], bool(body.get("drawn")))),
         "change": change,
         "rename": rename,
         "table": table,

@@ -13,6 +13,7 @@ from fieldcut.jobs.streaming import parse_job
 from fieldcut.models.model import Model
 from fieldcut.records import UNKNOWN
 from fieldcut.web.answers import Answer
+from fieldcut.web.merging import asked_in
 
 
 def export(path: Path, job: Job, answers: Mapping[str, Answer], names: dict[str, str | None], model: Model) -> None:
@@ -26,7 +27,7 @@ def _with_answers(job: Job, answers: Mapping[str, Answer], names: dict[str, str 
     filling, marked, typed = job.filling, {}, {}
     own = {row: Answer(record).relabelled(names) for row, record in job.marked.items()}
     copied = {example.record.text: example.record.spans for example in own.values()}
-    columns = Counter(names[label] for label in filling.fields)
+    columns = Counter(names.get(label, label) for label in filling.fields)
     for row, example in own.items():
         answer = answers.get(example.record.text, example)
         # Rows with one text share an answer. Unless it was corrected on the page, each keeps its own spans.
@@ -34,13 +35,16 @@ def _with_answers(job: Job, answers: Mapping[str, Answer], names: dict[str, str 
             answer = replace(answer, record=replace(answer.record, spans=example.record.spans))
         marked[row] = answer.record
         if row in filling.typed:
-            cells = {name: cell for label, cell in filling.typed[row].cells.items() if (name := names.get(label))}
+            cells = {
+                name: cell for label, cell in filling.typed[row].cells.items() if (name := names.get(label, label))
+            }
             kept = {
                 name: cell
                 for name, cell in cells.items()
                 if columns[name] == 1 and answer.spans_of(name) == example.spans_of(name)
             }
             typed[row] = replace(filling.typed[row], cells=kept | dict.fromkeys(answer.record.unknown, UNKNOWN))
-    fields = {name: at for label, at in filling.fields.items() if (name := names[label])}
+    fields = {name: at for label, at in filling.fields.items() if (name := names.get(label, label))}
     given = {text: answer.record for text, answer in answers.items()}
-    return replace(job, filling=replace(filling, fields=fields, typed=typed), marked=marked, given=given)
+    asked = {text: record for text, record in asked_in(job, names).items() if text not in answers}
+    return replace(job, asked=asked, filling=replace(filling, fields=fields, typed=typed), marked=marked, given=given)

@@ -32,7 +32,7 @@ class History:
         """What each label of the input `name` is called now."""
         return {
             label: new_names(self.renames[since:]).get(first, first)
-            for label, (first, since) in self.inputs[name].fields.items()
+            for label, (first, since) in self.inputs.get(name, InputHistory()).fields.items()
         }
 
     def to_bytes(self) -> bytes:

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from fieldcut.formats.header import folded
 from fieldcut.jobs.job import Job
+from fieldcut.records import Record
 from fieldcut.web.answers import Answer, field_counts
 from fieldcut.web.history import InputHistory
 from fieldcut.web.inputs import Input, Rows
@@ -44,6 +45,11 @@ def merge_examples(file: AnswersFile, given: Input, rows: Rows) -> int:
         for example in rows.job.given.values():
             answers[example.text] = answers.get(example.text) or Answer(example)
     return updated
+
+
+def asked_in(job: Job, names: dict[str, str | None]) -> dict[str, Record]:
+    """The answers that a language model has left in the input, with their fields' current `names`."""
+    return {text: Answer(record).relabelled(names).record for text, record in job.asked.items()}
 
 
 def _own_example(job: Job, row: int) -> Answer:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
+from fieldcut.evaluation.scores import score
 from fieldcut.jobs.streaming import completed
 from fieldcut.models.model import Model
 from fieldcut.records import Record
@@ -31,6 +32,11 @@ class Snapshot:
     answers: dict[str, Answer]
     renames: Sequence[Rename]
     learned: Learned
+    asked: Mapping[str, Record]  # What a language model has said
+
+    @cached_property
+    def examples(self) -> tuple[Record, ...]:
+        return tuple(answer.record for answer in self.answers.values())
 
     @cached_property
     def fields(self) -> dict[str, int]:
@@ -52,12 +58,21 @@ class Snapshot:
         model = self.learned.model
         return model if model and set(model.labels) <= self.fields.keys() else None
 
-    def row(self, text: str) -> Json:
-        """A row to edit: its spans, its tokens and its answer."""
+    @cached_property
+    def unchecked(self) -> list[str]:
+        """The rows that a language model has answered, and the user has not."""
+        return [text for text in self.asked if text in self.rows.copies and text not in self.answered]
+
+    def row(self, text: str, is_drawn: bool = False) -> Json:
+        """A row to edit: its spans, its tokens and its answer. A spot check gets only fieldcut's own guess."""
         if len(text) > limits.LABELLED_CHARACTERS:
             raise FieldcutError(f"The page shows rows of up to {limits.LABELLED_CHARACTERS:,} characters.")
         tokens, answer = tokenise(Batch.of([text])), self.answers.get(text)
-        return self._described(*self._cut([text])) | {
+        (record,) = self._cut([text])
+        is_asked = text in self.asked and text not in self.answered and not is_drawn
+        return self._described(self._as_asked(record) if is_asked else record) | {
+            "proposed": is_asked or record.confidence is not None,
+            "asked": is_asked,
             "tokens": list(zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)),
             "answer": answer and answer.to_json(),
         }
@@ -74,6 +89,13 @@ class Snapshot:
 
     def latest_answers(self, search: str, length: int) -> Json:
         return self._listed(reversed(self.answers), search, length)
+
+    def asked_rows(self, search: str, length: int) -> Json:
+        """The language model's unchecked answers. First come those that the model is surest are wrong."""
+        guesses = self._cut(_matching(self.unchecked, search))
+        pairs = [(self._as_asked(guess), guess) for guess in guesses]
+        pairs.sort(key=lambda pair: -(pair[1].confidence or 0) if score([pair[0]], [pair[1]]).mistakes else 1)
+        return {"rows": [self._described(record) for record, _ in pairs[:length]], "total": len(pairs)}
 
     def values(self, field: str | None, value: str | None, search: str, length: int) -> Json:
         """The distinct values of `field`, the oddest first, or else the rows that have `value`."""
@@ -99,6 +121,13 @@ class Snapshot:
             for guess in self.model.parse(unsettled, threads=1):
                 records[guess.text] = completed(records[guess.text], guess) if guess.text in self.answers else guess
         return list(records.values())
+
+    def _as_asked(self, guess: Record) -> Record:
+        """The language model's answer, under any fields that the user has filled in, and over `guess`."""
+        record = completed(self.asked[guess.text], guess)
+        if guess.text in self.answers:
+            record = completed(self.answers[guess.text].record, record)
+        return replace(record, confidence=None)
 
     def _described(self, record: Record) -> Json:
         spans = [{"start": s.start, "end": s.end, "label": s.label, "confidence": s.confidence} for s in record.spans]

@@ -109,7 +109,7 @@ function accept(event) {
   if (picker.name) return say(`Select the words for “${picker.name}”, or press Esc.`);
   if (!hasBeenSeen(event)) return;
   const { draft } = work;
-  if (draft.spans.length || draft.row.confidence !== null || emptyWarned === draft) {
+  if (draft.spans.length || draft.row.proposed || emptyWarned === draft) {
     const seen = shownAt; // Another row or cut may be shown while the action waits its turn.
     return act(() => shownAt === seen && work.accept());
   }

@@ -20,7 +20,7 @@ export function showControls(about, work, trouble) {
   byId("status").className = kind;
   setText(byId("status"), status);
   setText(byId("row-number"), !draft ? "No rows left" : draft.row.number ? `Row ${count(draft.row.number)}` : "Example");
-  setText(byId("row-note"), draft ? rowNote(work) : "");
+  setText(byId("row-note"), draft ? rowNote(about, work) : "");
   setText(byId("accept").firstChild, work.isCorrected ? "Save" : "Accept");
   setText(byId("skip").firstChild, work.isDrawn ? "Pause check" : "Skip");
   byId("save").disabled = byId("export").disabled = !state.fields.length;
@@ -35,13 +35,14 @@ function saving(about, { state, isCorrected }) {
   return state.learning ? ["learning", `${where} · learning`] : ["", where];
 }
 
-function rowNote({ draft: { row }, state, isEdited, isDrawn }) {
+function rowNote(about, { draft: { row }, state, isEdited, isDrawn }) {
   if (isEdited) return "edited";
   if (isDrawn) return "drawn at random, proposed by the model";
-  if (row.asked) return `proposed by ${row.asked}`;
-  if (row.confidence !== null) return `${row.answer ? "partly filled in, the rest " : ""}proposed, ${percent(row.confidence)} sure`;
+  if (row.asked) return `proposed by ${about.asker ?? "a language model"}`;
+  const part = row.answer ? "partly filled in, the rest " : "";
+  if (row.proposed) return `${part}proposed, ${percent(row.confidence)} sure`;
   if (row.answer) return row.answer.known ? "as filled in" : "your answer";
-  return state.fields.length && !state.problem ? "a proposal is on its way…" : "";
+  return (state.fields.length || state.asking) && !state.problem ? "a proposal is on its way…" : "";
 }
 
 /** Show `message` under the row, or else what can be done next. */

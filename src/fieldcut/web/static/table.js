@@ -110,7 +110,7 @@ export class Table {
   #drawControls(total, areValues) {
     const { ranked, rows, asked } = this.state;
     for (const tab of byId("views").children) tab.ariaPressed = tab.value === this.#view;
-    byId("show-asked").hidden = !asked;
+    byId("show-asked").hidden = !asked && this.#view !== "asked";
     byId("layout").hidden = areValues;
     byId("all-values").hidden = this.#value === null;
     const which = this.#value === null ? "" : ` with “${this.#value}”`;

@@ -41,7 +41,7 @@ export class Work {
 
   /** Whether the open row is one that the spot check is waiting for. */
   get isDrawn() {
-    return this.checking !== null && this.#drawn.has(this.draft?.row.text) && this.draft.row.confidence !== null;
+    return this.checking !== null && this.#drawn.has(this.draft?.row.text) && this.draft.row.proposed;
   }
 
   /** Carry on from before a reload, or else start on the next row. */
@@ -90,17 +90,16 @@ export class Work {
   }
 
   /**
-   * Fetch the open row again. It is replaced if it is unedited, is not `inUse()`, and has an answer or had no proposal.
-   * Otherwise a proposal that differs is returned, to be offered.
+   * Fetch the open row again. Another model's cut of it is returned, to be offered. A first proposal, a language model's
+   * or a changed answer is shown at once, unless the row is edited or `inUse()`.
    */
   async newerCut(inUse) {
-    const { text } = this.draft.row;
-    const { row: latest } = await this.#call("row", { text });
+    const latest = await this.#fetch(this.draft.row.text);
     const { row, spans } = this.draft;
-    const isNews = !same(latest.spans, row.spans) || (row.confidence === null && latest.confidence !== null);
-    if (!isNews) return null;
-    if (row.confidence === null && !this.isEdited && !inUse()) this.#show(latest);
-    else if (latest.confidence !== null && !same(latest.spans, spans) && !this.isDrawn) return latest;
+    const isFirst = !row.proposed || (latest.asked && !row.asked);
+    if (same(latest.spans, row.spans) && latest.proposed === row.proposed && latest.asked === row.asked) return null;
+    if (isFirst && !this.isEdited && !inUse()) this.#show(latest);
+    else if (latest.proposed && !same(latest.spans, spans) && !this.isDrawn) return latest;
     return null;
   }
 
@@ -125,7 +124,7 @@ export class Work {
   async skip() {
     const { row, spans } = this.draft;
     if (this.#place < this.#visited.length - 1) await this.#revisit(this.#place + 1);
-    else await this.#next(row.answer && row.confidence === null ? null : row.text);
+    else await this.#next(row.answer && !row.proposed ? null : row.text);
     this.#did({ text: row.text, spans });
   }
 
@@ -142,7 +141,7 @@ export class Work {
   /** Open a row out of turn. Accepting it comes back to the row that was open. */
   async open(text, spans) {
     const seen = this.#renames;
-    const { row } = await this.#call("row", { text });
+    const row = await this.#fetch(text);
     if (this.#visited[this.#place] !== text) {
       const [earlier, later] = [this.#visited.slice(0, this.#place), this.#visited.slice(this.#place)];
       const others = (texts) => texts.filter((other) => other !== text);
@@ -195,7 +194,7 @@ export class Work {
   async #save(next) {
     const { row, spans } = this.draft;
     const unchanged = same(spans, row.spans);
-    const accepted = row.confidence !== null ? unchanged : row.answer?.accepted && unchanged;
+    const accepted = row.proposed ? unchanged : row.answer?.accepted && unchanged;
     const check = row.answer?.check ?? this.#drawn.get(row.text);
     const after = { text: row.text, spans: bare(spans), accepted, check };
     const change = { before: row.answer, after, renames: this.#renames };
@@ -226,12 +225,16 @@ export class Work {
     throw new Conflict(`${error.message} Save again to keep yours, or undo to see the other.`);
   }
 
+  async #fetch(text) {
+    return (await this.#call("row", { text, drawn: this.#drawn.has(text) })).row;
+  }
+
   async #next(skip = null) {
     this.#append((await this.#call("next", { skip, check: this.checking })).row);
   }
 
   async #revisit(place) {
-    const { row } = await this.#call("row", { text: this.#visited[place] });
+    const row = await this.#fetch(this.#visited[place]);
     this.#place = place;
     this.#show(row);
   }
