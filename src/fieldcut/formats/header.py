@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from fieldcut.errors import FieldcutError, FieldcutWarning
-from fieldcut.formats.stamps import read_title, stamped_columns
+from fieldcut.formats.stamps import is_stamp_title, stamped_columns
 from fieldcut.records import SEPARATOR
 
 # The rows that are looked at. More help where many examples come first, and take longer to read.
@@ -134,7 +134,7 @@ def listed(header: Sequence[str]) -> str:
 
 def _could_be_name(title: str) -> bool:
     words = title.split()
-    return bool(read_title(title)) or (len(words) <= 5 and not _NUMBER.fullmatch(title) and ", " not in title)
+    return is_stamp_title(title) or (len(words) <= 5 and not _NUMBER.fullmatch(title) and ", " not in title)
 
 
 def _heads_columns(row: _Row, below: Sequence[_Row]) -> bool:

@@ -2,15 +2,19 @@
 
 A guessed row carries a checksum of its guessed cells. While the cells still match it, nobody has corrected them.
 Each amount and currency has its own short checksum, since correcting one does not make its row an example.
-The stamp column's own name lists the columns that fieldcut fills: `fieldcut: item | price ;; confidence | checked`.
+
+The stamp column's own name says which columns fieldcut fills, so that they can be moved. `fieldcut 3fk2-a9x0-7qd1` has
+a two-character hash of each field's name, then of each derived column's, then a checksum of all the names.
 """
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
 from zlib import crc32
 
-from fieldcut.formats.repeats import join_values, split_values
+from fieldcut.formats.repeats import split_values
 from fieldcut.text.names import unused
 
 CONFIDENCE, TICK = "confidence", "checked"
@@ -19,7 +23,12 @@ SPOT_CHECK = "spot check"  # The column that says what each row of a spot check 
 GIVEN, EDITED = "yes", "edited"
 ASKED = "asked"  # What it says in a row that a language model answered, which is still a guess.
 
-_TITLE, _DERIVED, _AGAIN = "fieldcut: ", " ;; ", " (cut)"
+_AGAIN = " (cut)"
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_TITLE = re.compile(r"fieldcut ((?:[0-9a-z]{2})*)-((?:[0-9a-z]{2})+)-([0-9a-z]{4})")
+_SPELLED_TITLE = re.compile(r"fieldcut: (.*) ;; (.*)", re.DOTALL)  # Version 0.1.0 listed the names in full.
+# How many ways of matching hashes to columns are tried. More serve wider tables, and are slower to find a column gone.
+_MATCHINGS = 10_000
 _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")
 _VALUES = re.compile(r"\bv((?:\.(?:[0-9a-f]{4}|x)?)+)")
 
@@ -62,22 +71,52 @@ def value_columns(header: Sequence[str], derived: Sequence[int]) -> list[int]:
     return [at for at in derived[:-1] if not is_confidence(header[at])]
 
 
+class Stamped(NamedTuple):
+    """The names of the columns that one run filled. None stands for a column that the table no longer has."""
+
+    fields: Sequence[str | None]
+    derived: Sequence[str | None]  # The values, the confidence, and last the tick
+
+
 def stamp_title(fields: Sequence[str], derived: Sequence[str]) -> str:
     """The name of the stamp column, for these field columns and the columns derived from them."""
-    return _TITLE + join_values(fields) + _DERIVED + join_values(derived)
+    hashes = ("".join(_hashed([name], 2) for name in names) for names in (fields, derived))
+    return "fieldcut " + "-".join([*hashes, _hashed([*fields, *derived], 4)])
 
 
-def read_title(title: str) -> tuple[list[str], list[str]] | None:
-    """What `stamp_title` was given, if `title` is the name of a stamp column."""
-    if not title.startswith(_TITLE) or _DERIVED not in title:
-        return None
-    fields, _, derived = title.strip().removeprefix(_TITLE).rpartition(_DERIVED)
-    return split_values(fields), split_values(derived)
+def is_stamp_title(title: str) -> bool:
+    """Whether `title` is the name of a stamp column."""
+    return any(form.fullmatch(title.strip()) for form in (_TITLE, _SPELLED_TITLE))
+
+
+def read_title(title: str, header: Sequence[str]) -> Stamped:
+    """The columns of `header` that `stamp_title` was given. There are none unless `title` is a stamp column's."""
+    if found := _SPELLED_TITLE.fullmatch(title.strip()):
+        return Stamped(*([name if name in header else None for name in split_values(each)] for each in found.groups()))
+    if not (found := _TITLE.fullmatch(title.strip())):
+        return Stamped((), ())
+    by_hash: dict[str, list[str]] = {}
+    for name in dict.fromkeys(reversed(header)):  # New columns go last, so the likeliest match comes first.
+        by_hash.setdefault(_hashed([name], 2), []).append(name)
+    choices = [by_hash.get(each, []) for each in re.findall("..", found[1] + found[2])]
+    names: Sequence[str | None] | None
+    names = next((way for way in islice(product(*choices), _MATCHINGS) if _hashed(way, 4) == found[3]), None)
+    if names is None:
+        names = [each[0] if each else None for each in choices]
+        if all(choices):  # A column is gone, and another has its hash by chance.
+            names = [*names[:-1], None]
+    return Stamped(names[: len(found[1]) // 2], names[len(found[1]) // 2 :])
+
+
+def _hashed(names: Iterable[str], length: int) -> str:
+    number = int(stamp_of(names)[1:], 16)
+    return "".join(_DIGITS[number // len(_DIGITS) ** place % len(_DIGITS)] for place in range(length))
 
 
 def stamped_columns(header: Sequence[str]) -> set[str]:
     """The names of the columns that an earlier run added or filled."""
-    return {name for title in header if (names := read_title(title)) for name in (title, *names[0], *names[1])}
+    runs = ((title, *read_title(title, header)) for title in filter(is_stamp_title, header))
+    return {name for title, fields, derived in runs for name in (title, *fields, *derived) if name}
 
 
 def read_stamp(cell: str, fields: int) -> tuple[str | None, Sequence[int]]:

@@ -103,14 +103,15 @@ def _earlier_run(source: Source, wanted: Collection[int]) -> tuple[int | None, l
     """The stamp, field and derived columns of the latest run that filled a `wanted` column."""
     header = source.header
     for stamp in reversed(range(len(header))):
-        fields, derived = read_title(header[stamp]) or ([], [])
+        fields, derived = read_title(header[stamp], header)
         if derived and header[source.column] not in fields and any(header[at] in fields for at in wanted):
-            if gone := [name for name in (*fields, *derived) if name not in header]:
+            columns = [header.index(name) for name in (*fields, *derived) if name is not None]
+            if None in (*fields, *derived):
                 raise FieldcutError(
-                    f"{source.name}: the column {gone[0]!r} was renamed or deleted, so corrections cannot be told "
-                    "from guesses. Put it back as it was."
+                    f"{source.name}: a column that fieldcut filled was renamed or deleted, so corrections cannot be "
+                    f"told from guesses. Put it back, beside {listed([header[at] for at in columns])}."
                 )
-            return stamp, list(map(header.index, fields)), list(map(header.index, derived))
+            return stamp, columns[: len(fields)], columns[len(fields) :]
     return None, [], []
 
 
