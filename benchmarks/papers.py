@@ -1,7 +1,7 @@
 """Rerun both published studies, and write their tables and plots into docs/replication.md.
 
-python benchmarks/papers.py [STUDY ...]      about ten minutes on one core for all of them
-python benchmarks/papers.py --quick          a tenth of the runs; prints, and writes nothing
+python benchmarks/papers.py [STUDY ...]      about six minutes of CPU time for all of them
+python benchmarks/papers.py --quick          one run of each; prints, and writes nothing
 """
 
 import argparse

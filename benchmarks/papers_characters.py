@@ -13,7 +13,7 @@ from fieldcut.learning.data import TrainingData
 from fieldcut.learning.published.characters import EPOCHS, THRESHOLD, by_epoch
 from fieldcut.records import checked_examples
 
-LABELS, THRESHOLDS, SEEDS, COPIES = ("money",), (0.2, 0.4, 0.6, 0.8), 5, 10
+LABELS, THRESHOLDS, SEEDS, COPIES = ("money",), (0.2, 0.4, 0.6, 0.8), 3, 10
 EVERY = 5  # Epochs between the points of a curve.
 
 

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 import fieldcut
 
 FIELDS = {"cora": 13, "ads": 11}
-STARTS, DRAWS, EXAMPLES = 50, 20, (5, 10, 20, 50, 100)
-STARTS_ON_ALL_ADS = 5  # Each takes twenty times as long as one on 400 of them.
+STARTS, DRAWS, EXAMPLES = 10, 10, (5, 10, 20, 50, 100)
+STARTS_ON_ALL_ADS = 3  # Each takes twenty times as long as one on 400 of them.
 
 # Chosen for each set on `dev`.
 TUNED = {
@@ -92,7 +92,7 @@ def side_by_side(cora, ads):
 
 
 def fewer(runs, quick):
-    return max(1, runs // 10) if quick else runs
+    return 1 if quick else runs
 
 
 def from_all_text(quick):
