@@ -1,0 +1,1 @@
+"""Citations as a reference manager reads them: RIS and BibTeX."""
