@@ -17,10 +17,10 @@ from common import print_table, read, reference, seconds, texts_of
 from score_money import score_money
 
 import fieldcut
-from fieldcut.values import fast_path, refinement, words
+from fieldcut.values import refinement, words
 
 SETS = ("money/news", "money/dialogue", "loans/all", "money/recognizers", "money/prices", "money/traps")
-CACHES = (refinement.shapes_seen, fast_path._symbol, words.may_open_a_number, words._whole)
+CACHES = (refinement.shapes_seen, words.may_open_a_number, words._whole)
 PRICE_STRINGS = 1_000_000
 
 SPACY = """

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from fieldcut.evaluation.evaluate import cross_validate as cross_validate
     from fieldcut.evaluation.evaluate import evaluate as evaluate
     from fieldcut.evaluation.inspection import inspect as inspect
+    from fieldcut.formats.references.writing import write_references as write_references
     from fieldcut.jobs.convert import convert as convert
     from fieldcut.learning.learn import learn as learn
     from fieldcut.learning.suggest import suggest as suggest
@@ -35,6 +36,7 @@ _HOMES = {
     "inspect": "evaluation.inspection",
     "cross_validate": "evaluation.evaluate",
     "evaluate": "evaluation.evaluate",
+    "write_references": "formats.references.writing",
     "convert": "jobs.convert",
     "learn": "learning.learn",
     "load": "models.model",

@@ -10,6 +10,7 @@ Floats = NDArray[np.float32]
 Hashes = NDArray[np.int64]
 Ints = NDArray[np.int32]
 Offsets = NDArray[np.int64]
+Written = NDArray[np.bytes_]  # ASCII strings of one width
 
 
 def offsets_of(lengths: NDArray[np.integer]) -> Offsets:

@@ -7,13 +7,14 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from enum import IntEnum
 from itertools import pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fieldcut import limits
-from fieldcut.arrays import Floats, Ints, Offsets, offsets_of
+from fieldcut.arrays import Floats, Ints, Offsets, Written, offsets_of
 from fieldcut.errors import FieldcutError
 from fieldcut.text.display import fields_html
 from fieldcut.text.inline import read_markup
@@ -38,6 +39,11 @@ class Span:
     amount: Decimal | None = None
     currency: str | None = None
     candidates: tuple[str, ...] = ()
+    low: Decimal | None = None  # The ends of a range, which has no `amount`
+    high: Decimal | None = None
+    unit: str | None = None  # As CLDR names it, such as "fluid-ounce"
+    date: str | None = None  # In ISO 8601, as precise as the text: "2024-06-13", "2024-06" or "2024"
+    name: str | None = None  # The known value that the text spells
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,6 +180,18 @@ class Cuts(NamedTuple):
     span_confidence: Floats | None  # (spans,)
     record_confidence: Floats | None  # (records,)
 
+    def take(self, spans: Offsets) -> Cuts:
+        """The same records with only these spans, whose indices rise."""
+        columns: list[Any] = [None if column is None else column[spans] for column in self[1:5]]
+        return Cuts._make((np.searchsorted(spans, self.offsets), *columns, self.record_confidence))
+
+    def rows(self, start: int, stop: int) -> Cuts:
+        """The records from `start` to `stop`."""
+        offsets = self.offsets[start : stop + 1]
+        spans: list[Any] = [None if each is None else each[offsets[0] : offsets[-1]] for each in self[1:5]]
+        records = None if self.record_confidence is None else self.record_confidence[start:stop]
+        return Cuts._make((offsets - offsets[0], *spans, records))
+
     @staticmethod
     def joined(parts: Iterable[Cuts]) -> Cuts:
         """The records of `parts`, of which there is at least one, in order."""
@@ -182,9 +200,57 @@ class Cuts(NamedTuple):
         return Cuts(offsets_of(np.concatenate([np.diff(part) for part in offsets])), *flat)
 
 
-class Values(NamedTuple):
-    """What the spans of some `Cuts` say, span by span."""
+class Problem(IntEnum):
+    """Why a span has no value."""
 
-    types: Mapping[str, str]  # For each typed field: "money", "number" or "year"
-    amounts: list[Decimal | None]  # (spans,) None in an untyped field, or where the text could not be read
-    currencies: list[tuple[str, ...]]  # (spans,) the ISO 4217 codes that the text allows, likeliest first
+    NONE = 0
+    UNREADABLE = 1
+    NO_ORDER = 2  # Its day could be its month, and nothing says which comes first.
+    NO_YEAR = 3  # It lacks its year or century, and has no reference date.
+    UNMATCHED = 4  # It is none of its field's known values.
+
+
+class Meaning(NamedTuple):
+    """All of a span's value but its amount or date. Most spans of a field have one of a few meanings."""
+
+    currencies: tuple[str, ...] = ()  # The ISO 4217 codes that the text allows, likeliest first
+    unit: str | None = None
+    name: str | None = None
+    low: str | None = None  # The ends of a range, in plain digits
+    high: str | None = None
+    doubtful: bool = False  # The text allows another value.
+    problem: Problem = Problem.NONE
+
+    @property
+    def currency(self) -> str | None:
+        """The code, if the text allows only one."""
+        return self.currencies[0] if len(self.currencies) == 1 else None
+
+
+class Values(NamedTuple):
+    """What the spans of some `Cuts` say."""
+
+    types: Mapping[str, str]  # Each typed field's type, and "name" for a field with known values
+    written: Written  # (spans,) the amount in plain digits, or the date in ISO 8601; empty where there is none
+    which: Ints  # (spans,) indices into `meanings`
+    meanings: Sequence[Meaning]
+    has_ranges: bool = True  # The built-in models give a range as two spans, so their tables have no columns for one.
+
+    def take(self, spans: Offsets) -> Values:
+        """The values of these spans."""
+        return self._replace(written=self.written[spans], which=self.which[spans])
+
+    def problems(self) -> Ints:
+        """Each span's `Problem`."""
+        return np.array([meaning.problem for meaning in self.meanings], np.int32)[self.which]
+
+    @staticmethod
+    def gathered(types: Mapping[str, str], count: int, parts: Iterable[tuple[Offsets, Values]]) -> Values:
+        """The values of `count` spans, from the indices and values of some. A later part overrules an earlier one."""
+        parts, meanings = list(parts), {Meaning(): 0}
+        written = np.zeros(count, f"S{max((part.written.itemsize for _, part in parts), default=1)}")
+        which = np.zeros(count, np.int32)
+        for spans, part in parts:
+            indices = np.array([meanings.setdefault(meaning, len(meanings)) for meaning in part.meanings], np.int32)
+            written[spans], which[spans] = part.written, indices[part.which]
+        return Values(types, written, which, list(meanings))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from fieldcut import FieldcutError, Model, Parsed
 from fieldcut.arrays import offsets_of
 from fieldcut.formats.repeats import join_values, split_values
-from fieldcut.records import Cuts, Values
+from fieldcut.records import Cuts, Meaning, Values
 from fieldcut.text.batch import Batch
 from fieldcut.text.column import as_column
 
@@ -109,8 +109,9 @@ def test_polars_goes_in_and_comes_out(dtype):
 
 
 def test_typed_fields_get_numbers_beside_their_text():
-    amounts = [Decimal("9.5"), Decimal(1998), None, Decimal(30), Decimal("1E+3"), None]
-    values = Values({"z": "money", "y": "year"}, amounts, [("GBP",), (), (), ("EUR",), ("USD", "CAD"), ()])
+    meanings = [Meaning(codes) for codes in ((), ("GBP",), ("EUR",), ("USD", "CAD"))]
+    written, which = np.array([b"9.5", b"1998", b"", b"30", b"1000", b""]), np.array([1, 0, 0, 2, 3, 0])
+    values = Values({"z": "money", "y": "year"}, written, which, meanings, has_ranges=False)
     parsed = replace(MODEL.parse(["£9.5,'98", "£tbc", "€ 30,$ 1k,£tbc", ""], confidence=False), values=values)
     assert parsed.to_arrow().drop_columns("x").to_pydict() == {
         "y": ["'98", None, None, None],

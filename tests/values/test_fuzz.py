@@ -1,5 +1,7 @@
 """Whatever the text and wherever the spans, readers give sound values or none."""
 
+from decimal import Decimal
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 from fieldcut import limits
 from fieldcut.arrays import offsets_of
 from fieldcut.records import Cuts
+from fieldcut.text.column import as_column
 from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.readers import READERS, values_in
@@ -40,12 +43,21 @@ def cuts_at(edges_by_row):
     return Cuts(offsets, edges[::2], edges[1::2], np.zeros(len(edges) // 2, np.int32), None, None)
 
 
-def test_refined_spans_are_in_order_inside_the_text_and_within_limits():
-    for text, edges, locale in cases(15_000):
-        cuts, values, _ = refine([text], cuts_at([edges]), conventions_of(locale))
-        found = [0, *np.column_stack((cuts.starts, cuts.ends)).ravel().tolist(), len(text)]
-        assert found == sorted(found) and (cuts.starts < cuts.ends).all(), (text, edges, locale)
-        assert all(map(is_sound, values)), (text, edges, locale)
+def refined(texts, edges, locale=None):
+    """The start, end, value and currencies of each amount of each text."""
+    cuts, values = refine(as_column(texts), cuts_at(edges), conventions_of(locale), {})
+    amounts = [Decimal(written.decode()) if written else None for written in values.written]
+    currencies = [values.meanings[at].currencies for at in values.which]
+    found = list(zip(cuts.starts.tolist(), cuts.ends.tolist(), amounts, currencies, strict=True))
+    return [found[first:last] for first, last in pairwise(cuts.offsets)]
+
+
+@pytest.mark.parametrize("locale", sorted(set(LOCALES), key=str))
+def test_refined_spans_are_in_order_inside_the_text_and_within_limits(locale):
+    texts, edges, _ = zip(*(case for case in cases(15_000) if case[2] == locale), strict=True)
+    for text, amounts in zip(texts, refined(texts, edges, locale), strict=True):
+        found = [0, *(edge for amount in amounts for edge in amount[:2]), len(text)]
+        assert found == sorted(found) and all(start < end and is_sound(value) for start, end, value, _ in amounts), text
 
 
 @pytest.mark.parametrize("kind", READERS)
@@ -58,11 +70,10 @@ def test_typed_fields_stay_within_limits(kind):
 
 @pytest.mark.parametrize("edges", [[], [0, 3], [4, 7, 15, 18]])
 def test_a_text_that_is_one_amount_is_read_whatever_the_model_found(edges):
-    _, values, currencies = refine(["512.300.750.125JP¥"], cuts_at([edges]), conventions_of(None))
-    assert (values, currencies) == ([512_300_750_125], [("JPY",)])
+    assert refined(["512.300.750.125JP¥"], [edges]) == [[(0, 18, 512_300_750_125, ("JPY",))]]
 
 
-def test_the_fast_path_and_cached_shapes_change_no_amount(monkeypatch):
+def test_reading_by_shapes_changes_no_amount(monkeypatch):
     generate = pytest.importorskip("fieldcut.money.generator", reason="needs num2words to generate text").generate
     rng, conventions = Random(0), conventions_of(None)
     records = generate("money", 3000, 1) + generate("price", 1000, 1)
@@ -70,11 +81,10 @@ def test_the_fast_path_and_cached_shapes_change_no_amount(monkeypatch):
     variants = [(record, digits, lead) for record in records for digits in shuffles for lead in ("", "word " * 12)]
     texts = [lead + record.text.translate(digits) for record, digits, lead in variants]
     edges = [[len(lead) + at for s in record.spans for at in (s.start, s.end)] for record, _, lead in variants]
-    cuts, values, currencies = refine(texts, cuts_at(edges), conventions)
-    found = list(zip(cuts.starts.tolist(), cuts.ends.tolist(), values, currencies, strict=True))
-    monkeypatch.setattr("fieldcut.values.spans.simple_amount", lambda context: None)
+    monkeypatch.setattr("fieldcut.values.pieces._PIECE_CHARACTERS", 500_000)
+    found = refined(texts, edges)
     for row, text in enumerate(texts):
         if is_standalone_amount(text, conventions):
             edges[row] = [0, len(text)]
         expected = [(a.start, a.end, a.value, a.currencies) for a in amounts_of(text, edges[row], conventions)[0]]
-        assert found[cuts.offsets[row] : cuts.offsets[row + 1]] == expected, text
+        assert found[row] == expected, text

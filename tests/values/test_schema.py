@@ -2,7 +2,6 @@ import pickle
 import subprocess
 import sys
 from dataclasses import replace
-from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ import pytest
 import fieldcut
 from fieldcut import FieldcutError
 from fieldcut.records import Cuts
+from fieldcut.text.column import as_column
 from fieldcut.values.schema import Schema
 
 EXAMPLES = [
@@ -58,7 +58,9 @@ def test_types_survive_saving_pickling_and_renaming(model, tmp_path):
     ("options", "message"),
     [
         ({"types": {"rnet": "money"}}, "no field 'rnet'. Name one of: beds, rent, built"),
-        ({"types": {"rent": "date"}}, "cannot have the type 'date'. Use money, number, year"),
+        ({"types": {"rent": "colour"}}, "cannot have the type 'colour'. Use money, number, year, quantity, date"),
+        ({"date_order": "dym"}, "cannot be 'dym'. Use dmy, mdy, ymd"),
+        ({"types": {"rent": "money"}, "values": {"rent": ["free"]}}, "both a type and known values"),
         ({"types": "rent=money"}, "Give each field's type"),
         ({"one": ["area"]}, "no field 'area'"),
         ({"locale": "xx_YY"}, "locale 'xx_YY' is not known"),
@@ -84,8 +86,9 @@ def test_a_file_with_unsound_types_is_refused(model, tmp_path):
 def test_one_keeps_the_surest_value_and_doubts_the_row_only_if_others_disagree(other, confidence):
     starts, ends, fields = np.array([[0, 6, 11], [5, 10, 12], [0, 0, 1]], np.int32)
     cuts = Cuts(np.array([0, 0, 3]), starts, ends, fields, np.float32([0.6, 0.9, 0.1]), np.float32([1, 0.5]))
-    kept, values = Schema({"rent": "money"}, ("rent",)).read([None, f"{other} $900 x"], ["rent", "note"], cuts)
-    assert (kept.offsets.tolist(), kept.starts.tolist(), values.amounts) == ([0, 0, 2], [6, 11], [Decimal(900), None])
+    texts = as_column([None, f"{other} $900 x"])
+    kept, values = Schema({"rent": "money"}, ("rent",)).read(texts, ["rent", "note"], cuts, None)
+    assert (kept.offsets.tolist(), kept.starts.tolist(), values.written.tolist()) == ([0, 0, 2], [6, 11], [b"900", b""])
     assert kept.record_confidence.tolist() == pytest.approx([1, confidence])
 
 

@@ -6,6 +6,7 @@ from fieldcut.atomic import protecting
 from fieldcut.cli import options
 from fieldcut.cli.asking import add_asking, described, with_answers
 from fieldcut.cli.terminal import say
+from fieldcut.cli.values import values_files
 
 EXAMPLE = "fieldcut learn refs.txt --examples five.txt -o refs.fieldcut"
 
@@ -22,7 +23,7 @@ def run(args: Namespace) -> None:
     from fieldcut.cli.training import learn_from, read_inputs
 
     with protecting(args.output):
-        check_target(args.output, [args.texts, *args.examples, args.seeds, args.describe])
+        check_target(args.output, [args.texts, *args.examples, args.seeds, args.describe, *values_files(args)])
         check_model_name(args.output)
         descriptions = described(args)
         model = learn_from(args, with_answers(args, read_inputs(args, described=descriptions), descriptions))

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsConta
 from typing import TYPE_CHECKING, Any
 
 from fieldcut.cli.methods import add_methods, method_options
-from fieldcut.cli.values import add_types, names, type_options
+from fieldcut.cli.values import add_types, cited, names, type_options
 
 if TYPE_CHECKING:
     from fieldcut.formats.source import Reading
@@ -92,9 +92,20 @@ def add_parsing(parser: ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="OUT",
-        help="a .jsonl, .csv, .tsv, .xlsx, .parquet or .txt file (default: colour on a terminal, else JSON Lines)",
+        help="a .jsonl, .csv, .tsv, .xlsx, .parquet, .txt, .ris or .bib file (default: the terminal)",
     )
     parser.add_argument("--review", metavar="FILE", help="write the rows most worth checking")
     parser.add_argument("--spot-check", metavar="FILE", help="write random rows to check, to measure accuracy")
     group = parser.add_argument_group("parsing")
+    group.add_argument(
+        "--reference-date", metavar="DATE", help="supplies the years that dates leave out: a date, a year or a column"
+    )
+    group.add_argument(
+        "--cite",
+        metavar="FIELD=PART,...",
+        type=cited,
+        action="extend",
+        default=[],
+        help="where fields go in .ris and .bib, such as writer=author (default: by their names)",
+    )
     group.add_argument("--threads", metavar="N", type=count, help="how many cores to use (default: all)")

@@ -12,10 +12,12 @@ from pathlib import Path
 from fieldcut.cli.checking import check_targets, files_to_check, write_rows_to_check
 from fieldcut.cli.overwriting import check_target
 from fieldcut.cli.terminal import progress_bar, say
-from fieldcut.errors import counted
+from fieldcut.cli.values import values_files
+from fieldcut.errors import FieldcutError, counted
 from fieldcut.evaluation.estimate import estimated
 from fieldcut.formats.opening import same_file, write_text
 from fieldcut.formats.output import Result
+from fieldcut.formats.references.entries import check_parts
 from fieldcut.formats.registry import output_suffix
 from fieldcut.jobs.corrections import check_keeps_corrections
 from fieldcut.jobs.job import Changes, Job, sample_texts
@@ -32,7 +34,7 @@ _COLOURS = (36, 33, 32, 35, 34, 31, 96, 93, 92, 95, 94, 91)
 
 def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
     """Refuse outputs that cannot be written or would replace `inputs`. A table or JSON Lines may replace itself."""
-    inputs = list(inputs)
+    inputs = [*inputs, *values_files(args)]
     output = "-" if args.output is None else args.output
     suffix = output_suffix(output)
     keeps_all = suffix != ".txt" and suffix == Path(args.texts).suffix.lower()
@@ -49,6 +51,9 @@ def check_old_output(args: Namespace, job: Job) -> None:
 def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Parsed], None] | None = None) -> None:
     """Parse `job` into the outputs that `args` name. `on_chunk` is called with each parsed chunk."""
     output, tally, changes = args.output or "-", Tally(), Changes()
+    check_parts(dict(args.cite), model.labels)
+    if args.reference_date is not None and "date" not in model.types.values():
+        raise FieldcutError("--reference-date is for dates, and no field is one. Add --type FIELD=date.")
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
         sample = []
@@ -57,7 +62,7 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
             sample = sample_texts(job, args.seed, progress)
 
         def results() -> Iterator[Result]:
-            for result in parse_job(model, job, args.threads):
+            for result in parse_job(model, job, args.threads, args.reference_date):
                 tally.add(job, result)
                 if on_chunk is not None:
                     on_chunk(result.parsed)
@@ -67,9 +72,9 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
         if is_shown:
             _show(results())
         else:
-            changes = write_results(output, job.source, job.filling, results())
+            changes = write_results(output, job.source, job.filling, results(), dict(args.cite))
     _print_summary(model, tally, changes, args.output)
-    write_rows_to_check(args, model, job, sample)
+    write_rows_to_check(args, model.undated(), job, sample)
 
 
 def _show(results: Iterable[Result]) -> None:
@@ -102,8 +107,8 @@ def _print_summary(model: Model, tally: Tally, changes: Changes, output: str | N
         say(f"Predicted {counted(changes.guessed, 'row')} afresh, and {changes.changed:,} changed.")
     if tally.refused:
         say(f"{counted(tally.refused, 'row')} had no fields cut, being too long.")
-    for label, count in tally.unread.items():
-        say(f"Could not read {counted(count, 'value')} of {label}. The text is kept.")
+    for line in tally.unread.lines():
+        say(line)
     if tally.guessed:
         share = tally.expected_right / tally.guessed
         if tally.guessed == 1:

@@ -11,7 +11,7 @@ import fieldcut
 from fieldcut.cli import options
 from fieldcut.cli.checking import report_spot_check
 from fieldcut.cli.terminal import progress_bar, say
-from fieldcut.cli.values import checked_types
+from fieldcut.cli.values import checked_types, known_values
 from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.header import folded, listed
 from fieldcut.formats.registry import open_source
@@ -47,7 +47,7 @@ def read_inputs(args: Namespace, output: str | None = None, described: Iterable[
     source = fitted(open_source(args.texts, options.reading(args)), output or "-")
     if args.examples and columns and set(map(folded, columns)).isdisjoint(map(folded, source.header)):
         columns = None  # They name columns of the examples files, not of TEXTS.
-    named = [*(seeds or ()), *described]
+    named = [*(seeds or ()), *known_values(args), *described]
     job = learning_job(source, combined(files, named), named, columns, types, locale)
     if job.filling.fields:
         job = replace(job, given={each.text: each for each in combined(files, [*named, *job.filling.fields])})
@@ -60,7 +60,7 @@ def read_inputs(args: Namespace, output: str | None = None, described: Iterable[
 def learn_from(args: Namespace, inputs: Inputs) -> Model:
     """The model that is learned from `inputs`."""
     examples, name = [*inputs.job.examples, *inputs.job.asked.values()], inputs.job.source.name
-    if not (examples or inputs.seeds or args.fields):
+    if not (examples or inputs.seeds or args.values or args.fields):
         reading = "".join(
             f" --{option} {shlex.quote(value)}" for option, value in vars(options.reading(args)).items() if value
         )

@@ -21,7 +21,7 @@ def evaluate(model: Model, gold: Iterable[Example], *, map: bool = False) -> Eva
     With `map`, each of the model's fields first takes the name of the gold label that it overlaps most.
     """
     records = _records(gold)
-    predicted = list(model.parse([record.text for record in records], confidence=False))
+    predicted = list(model.undated().parse([record.text for record in records], confidence=False))
     if map:
         mapping = many_to_one(records, predicted)
         return replace(score(records, [mapped(record, mapping) for record in predicted]), mapping=mapping)
@@ -62,7 +62,7 @@ def cross_validate(
         with warnings.catch_warnings(action="ignore", category=LabelWarning):  # Each was given once, above.
             lacking = _labels(records) - _labels(kept + extra)
             model = learn(unlabelled, examples=kept + extra, seed=seed, **_without(lacking, options))
-        parsed = model.parse([records[row].text for row in held_out], confidence=False)
+        parsed = model.undated().parse([records[row].text for row in held_out], confidence=False)
         predicted.update(zip(held_out, parsed, strict=True))
     return score(records, [predicted[row] for row in range(len(records))])
 

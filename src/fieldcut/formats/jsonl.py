@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 
 from fieldcut import limits
-from fieldcut.arrays import Floats, owners
+from fieldcut.arrays import Floats, Ints, owners
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, cell_text, listed
 from fieldcut.formats.labels import label_studio, prodigy
@@ -21,7 +21,7 @@ from fieldcut.formats.opening import Input, LineTooLong, write_text
 from fieldcut.formats.output import Output
 from fieldcut.formats.source import Reading, Rows, Source, chunked
 from fieldcut.models.parsed import Parsed
-from fieldcut.records import Record, Values, checked
+from fieldcut.records import Meaning, Record, Values, checked
 from fieldcut.text.names import INPUT, input_name, unused
 
 _OURS = ("text", "spans", "confidence")
@@ -203,7 +203,7 @@ def _spans(parsed: Parsed, texts: Sequence[Any]) -> list[str]:
     cuts, labels = parsed.cuts, list(map(quoted, parsed.labels))
     fields, ends = cuts.fields.tolist(), _confidences(cuts.span_confidence, len(cuts.starts))
     if parsed.values is not None:
-        ends = [end + _value(parsed.values, parsed.labels[fields[span]], span) for span, end in enumerate(ends)]
+        _add_values(ends, parsed.values, parsed.labels, cuts.fields)
     return [
         f'{{"start": {a}, "end": {b}, "label": {labels[k]}, "text": {quoted(texts[row][a:b])}{end}}}'
         for row, a, b, k, end in zip(
@@ -221,11 +221,21 @@ def _confidences(shares: Floats | None, count: int) -> list[str]:
     return spelled
 
 
-def _value(values: Values, label: str, span: int) -> str:
-    if label not in values.types:
-        return ""
-    amount, codes = values.amounts[span], values.currencies[span]
-    spelled = f', "amount": {"null" if amount is None else quoted(format(amount, "f"))}'
-    if values.types[label] == "money":
-        spelled += f', "currency": {quoted(codes[0]) if len(codes) == 1 else "null"}'
-    return spelled + (f', "candidates": {_encode(codes)}' if len(codes) > 1 else "")
+def _add_values(ends: list[str], values: Values, labels: Sequence[str], fields: Ints) -> None:
+    """Add to `ends` the keys of each typed span's value. Each distinct meaning is spelled only once."""
+    for label, kind in values.types.items():
+        spans = np.flatnonzero(fields == labels.index(label))
+        key = {"date": ', "date": ', "name": ""}.get(kind, ', "amount": ')
+        null, own = key and f"{key}null", values.take(spans)
+        rest = {at: _spelled(values.meanings[at], kind) for at in np.unique(own.which).tolist()}
+        for span, written, at in zip(spans.tolist(), own.written.tolist(), own.which.tolist(), strict=True):
+            ends[span] += f'{key}"{written.decode()}"{rest[at]}' if written else null + rest[at]
+
+
+def _spelled(meaning: Meaning, kind: str) -> str:
+    keys: dict[str, Any] = {"low": meaning.low, "high": meaning.high} if meaning.low else {}
+    if beside := {"money": "currency", "quantity": "unit", "name": "name"}.get(kind):
+        keys[beside] = getattr(meaning, beside)
+    if len(meaning.currencies) > 1:
+        keys["candidates"] = meaning.currencies
+    return f", {_encode(keys)[1:-1]}" if keys else ""

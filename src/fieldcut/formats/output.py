@@ -68,3 +68,4 @@ class Output:
     table: Callable[[], Table]
     in_place: bool = False
     stale: Collection[int] = ()  # The columns of the source that an earlier run filled
+    cite: Mapping[str, str] = field(default_factory=dict)  # The part of a reference that each of some fields fills

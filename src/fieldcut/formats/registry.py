@@ -53,6 +53,7 @@ FORMATS = {
     ),
     "xlsm": Format((".xlsm",), "excel.sheets:read", is_table=True),
     "parquet": Format((".parquet",), "parquet.files:read", "parquet.files:write", is_table=True),
+    "references": Format((".ris", ".bib"), write="references.writing:write"),
     "label-studio": Format((".json",), "jsonl:read", "", "labels.label_studio:written", holds=(*_ROWS, "predictions")),
     "doccano": Format((), "", "", "labels.doccano:written", holds=_ROWS),
     "conll": Format((".conll", ".iob", ".bio"), "labels.conll:read", "", "labels.conll:written", holds=("no fields",)),

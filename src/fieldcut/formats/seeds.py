@@ -8,7 +8,7 @@ from fieldcut.formats.jsonl import decoded
 from fieldcut.formats.opening import Input, PathLike
 
 _LINE = re.compile(r"([^:：]*[^\s:：])\s*[:：](.*)")
-_COMMA = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t，、]")  # The comma in 1,000 parts no words.
+COMMA = re.compile(r"(?<!\d),|,(?!\d{3}\b)|[;\t，、]")  # The comma in 1,000 parts no words.
 
 
 def read_seeds(path: PathLike) -> dict[str, list[str]]:
@@ -39,9 +39,9 @@ def field_lines(name: str, lines: Iterable[str], example: str) -> Iterator[tuple
 def _entries(name: str, lines: Iterable[str]) -> Iterator[tuple[str, str, list[str]]]:
     for place, field, words in field_lines(name, lines, "pages: pp, pages"):
         if words.startswith("[") and words.endswith("]"):  # A list as YAML has it.
-            yield place, field, [word.strip(" \"'") for word in _COMMA.split(words[1:-1])]
+            yield place, field, [word.strip(" \"'") for word in COMMA.split(words[1:-1])]
         else:
-            yield place, field, _COMMA.split(words)
+            yield place, field, COMMA.split(words)
 
 
 def _json_entries(name: str, text: str) -> Iterator[tuple[str, str, list[str]]]:

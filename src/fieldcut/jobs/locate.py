@@ -97,7 +97,7 @@ def _wanted(row: Filled, types: Mapping[str, str], locale: str | None) -> list[_
 def _stretches(value: Value, spellings: Spellings, kind: str | None, locale: str | None) -> dict[Stretch, float]:
     """Each stretch that `value` may stand for, and its cost. In a typed field, 2000 also matches "2k"."""
     text, costs, found = spellings.text, {}, spellings.of(value)
-    if kind is not None and (number := as_number(value)) is not None:
+    if kind in ("money", "number", "year") and (number := as_number(value)) is not None:
         from fieldcut.values.readers import values_in
 
         said = [(start, end) for start, end, amount in values_in(text, kind, locale) if float(amount) == float(number)]

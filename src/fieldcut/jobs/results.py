@@ -25,7 +25,9 @@ def fitted(source: Source, path: PathLike) -> Source:
     return source
 
 
-def write_results(path: PathLike, source: Source, filling: Filling, results: Iterator[Result]) -> Changes:
+def write_results(
+    path: PathLike, source: Source, filling: Filling, results: Iterator[Result], cite: Mapping[str, str] | None = None
+) -> Changes:
     """Write the rows of `source`, which has been `fitted` to `path`, with their fields."""
 
     def table() -> Table:
@@ -35,7 +37,7 @@ def write_results(path: PathLike, source: Source, filling: Filling, results: Ite
 
     stale = () if filling.stamp is None else (*filling.fields.values(), *filling.derived, filling.stamp)
     changes = Changes()
-    output = Output(source, output_suffix(path), results, table, same_file(path, source.name), stale)
+    output = Output(source, output_suffix(path), results, table, same_file(path, source.name), stale, cite or {})
     _check_formulas(source, output.suffix)
     with writing(path) as file:
         function(BY_SUFFIX[output.suffix].write)(file, output)

@@ -1,12 +1,13 @@
 """Parsing a source a chunk at a time, with a person's own examples as they labelled them."""
 
+from __future__ import annotations
+
 import warnings
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import compress
-from typing import Any
+from itertools import chain, starmap
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +17,14 @@ from fieldcut.errors import FieldcutWarning
 from fieldcut.formats.output import Result
 from fieldcut.formats.source import Rows
 from fieldcut.jobs.job import Job
+from fieldcut.jobs.unread import Unread
 from fieldcut.models.model import Model
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Cuts, Record, Values
 from fieldcut.text.column import as_column
+
+if TYPE_CHECKING:
+    from fieldcut.values.date_columns import DateReader
 
 # Refused rows that get a warning each, before the rest are only counted.
 NAMED_REFUSALS = 5
@@ -35,7 +40,7 @@ class Tally:
     refused: int = 0
     guessed: int = 0  # The rows that have text, and are neither examples nor refused.
     expected_right: float = 0.0  # The sum of their confidences.
-    unread: Counter[str] = field(default_factory=Counter)
+    unread: Unread = field(default_factory=Unread)
 
     def add(self, job: Job, result: Result) -> None:
         """Count one chunk."""
@@ -46,7 +51,7 @@ class Tally:
         self.own += len(result.own)
         self.asked += len(result.asked or ())
         self.refused += len(result.refused)
-        self.unread.update(parsed.unread())
+        self.unread.add(parsed)
         if (confidence := parsed.cuts.record_confidence) is None:
             return
         guesses = np.setdiff1d(np.flatnonzero(as_column(parsed.texts).lengths), [*result.own, *result.refused], True)
@@ -54,25 +59,37 @@ class Tally:
         self.expected_right += float(confidence[guesses].sum(dtype=np.float64))
 
 
-def parse_job(model: Model, job: Job, threads: int | None = None) -> Iterator[Result]:
-    """The result for each chunk. An empty source gives one empty result. Parsing overlaps with writing."""
+def parse_job(model: Model, job: Job, threads: int | None = None, reference_date: object = None) -> Iterator[Result]:
+    """The result for each chunk. An empty source gives one empty result. Parsing overlaps with writing.
 
-    def parse(rows: Rows) -> Result:
+    `reference_date` is a date, or the name of the column that has each row's.
+    """
+
+    def chunks() -> Iterator[Rows]:
+        rows = job.source.chunks()
+        return chain([next(rows, None) or Rows(0, [], [[] for _ in job.source.header])], rows)
+
+    def parse(rows: Rows, spans: Parsed | None = None, dates: DateReader | None = None) -> Result:
         own = _own_rows(job, rows)
         asked = {row: answer for row, answer in _asked_rows(job, rows.texts).items() if row not in own}
-        parsed = _with_labels(model, model.parse(rows.texts, threads=threads), own, asked)
-        return Result(rows, parsed, own, asked if job.asked else None)
+        parsed = model.read_values(model.find_spans(rows.texts, threads=threads) if spans is None else spans, dates)
+        return Result(rows, _with_labels(model, parsed, own, asked, dates), own, asked if job.asked else None)
 
-    chunks = job.source.chunks()
-    rows = next(chunks, None) or Rows(0, [], [[] for _ in job.source.header])
+    work: Iterator[Any]  # The arguments of `parse` for each chunk
+    if model.schema is not None and model.schema.has_dates:
+        from fieldcut.jobs.dates import references_of, with_dates
+
+        job.source.keep()
+        work = with_dates(model, chunks, references_of(job.source, reference_date), threads)
+    else:
+        work = zip(chunks())
     if threads == 1:
-        yield parse(rows)
-        yield from map(parse, chunks)
+        yield from starmap(parse, work)
         return
     with ThreadPoolExecutor(1) as pool:
-        ahead = pool.submit(parse, rows)
-        for rows in chunks:
-            behind, ahead = ahead, pool.submit(parse, rows)
+        ahead = pool.submit(parse, *next(work))
+        while arguments := next(work, None):
+            behind, ahead = ahead, pool.submit(parse, *arguments)
             yield behind.result()
         yield ahead.result()
 
@@ -116,7 +133,13 @@ def _as_answered(answer: Record, guess: Record) -> Record:
     return Record(answer.text, tuple(replace(s, confidence=min(s.confidence or 0.0, sure)) for s in spans), sure)
 
 
-def _with_labels(model: Model, parsed: Parsed, own: Mapping[int, Record], asked: Mapping[int, Record]) -> Parsed:
+def _with_labels(
+    model: Model,
+    parsed: Parsed,
+    own: Mapping[int, Record],
+    asked: Mapping[int, Record],
+    dates: DateReader | None = None,
+) -> Parsed:
     """`parsed`, with the rows `own` as a person labelled them, and the rows `asked` as a language model did."""
     if not own and not asked:
         return parsed
@@ -140,10 +163,11 @@ def _with_labels(model: Model, parsed: Parsed, own: Mapping[int, Record], asked:
     record_confidence = cuts.record_confidence.copy()
     record_confidence[list(records)] = [record.confidence for record in records.values()]
     offsets = offsets_of(np.bincount(rows, minlength=len(parsed)))
-    values = parsed.values
+    cuts, values = Cuts(offsets, starts, ends, labels, confidences, record_confidence), parsed.values
     if model.schema is not None and values is not None:
-        read = [*compress(zip(values.amounts, values.currencies, strict=True), kept.tolist())]
-        read += [model.schema.value_of(records[row].text, parsed.labels[k], a, b) for row, a, b, k, _ in added]
-        read = [read[at] for at in np.argsort(rows, kind="stable").tolist()]
-        values = Values(values.types, [amount for amount, _ in read], [codes for _, codes in read])
-    return replace(parsed, cuts=Cuts(offsets, starts, ends, labels, confidences, record_confidence), values=values)
+        is_own = np.isin(owners(offsets), list(records))
+        new, guessed = np.flatnonzero(is_own), np.flatnonzero(~is_own)
+        read = model.schema.values_of(as_column(parsed.texts), parsed.labels, cuts.take(new), dates)
+        parts = (guessed, values.take(np.flatnonzero(kept))), (new, read)
+        values = Values.gathered(values.types, len(is_own), parts)._replace(has_ranges=values.has_ranges)
+    return replace(parsed, cuts=cuts, values=values)

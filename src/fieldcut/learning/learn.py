@@ -1,10 +1,12 @@
 """`learn`: from examples, seed words or nothing, and unlabelled text, to a model."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable, Mapping
 from inspect import signature
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +18,9 @@ from fieldcut.models.cutter import Cutter
 from fieldcut.models.model import Model
 from fieldcut.models.statistics import summarise
 from fieldcut.records import Example, checked_examples
+
+if TYPE_CHECKING:
+    from fieldcut.values.known import Given
 
 # Each method's learner. Only the one that is asked for is imported.
 METHODS = {
@@ -36,6 +41,8 @@ def learn(
     types: Mapping[str, str] | None = None,
     one: Iterable[str] = (),
     locale: str | None = None,
+    values: Mapping[str, Given] | None = None,
+    date_order: str | None = None,
     method: str = "default",
     encoder: bool | str | os.PathLike[str] | None = None,
     augment: int = 0,
@@ -50,19 +57,26 @@ def learn(
     for each field), with both, or with only a number of `fields`. `encoder` is True, or the name or folder of a
     pretrained model to consult while learning. `augment` adds that many copies of each example, with field values
     from `generators` or the examples. `options` go to the `method`. Equal arguments give equal models.
-    `types`, `one` and `locale` turn fields into values, as in `Model.typed`.
+    `types`, `one`, `locale`, `values` and `date_order` turn fields into values, as in `Model.typed`. Known `values`
+    also help to find their field.
     """
     if encoder:
         options["encoder"] = encoder
     learner = _learner(method, options)
     check_count("seed", seed)
     records, words, column = checked_examples(examples), checked_seeds(seeds), column_of(texts)
+    if values:
+        from fieldcut.values.known import KnownValues
+
+        known = KnownValues.of_fields(values)
+        words |= {label: (*words.get(label, ()), *each.all_spellings()) for label, each in known.items()}
+        values = {label: each.spellings for label, each in known.items()}  # An iterator cannot be read twice.
     labels = field_labels(records, words, fields)
     schema = None
-    if types or one or locale is not None:
+    if types or one or locale is not None or values or date_order is not None:
         from fieldcut.values.schema import Schema
 
-        schema = Schema().amended(labels, types, one, locale)
+        schema = Schema().amended(labels, types, one, locale, values, date_order)
     sample = [str(column[row]) for row in sample_rows(column, np.random.default_rng(seed)).tolist()]
     if not records and not sample:
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")

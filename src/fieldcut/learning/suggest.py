@@ -44,7 +44,7 @@ def suggest(
     uses = Counter(span.label for record in records for span in record.spans)
     if uses and model is None:
         model = learn(column, examples=records, encoder=encoder, seed=seed)
-    guesses, labels = (model.parse(pool).cuts, model.labels) if model else (None, ())
+    guesses, labels = (model.undated().parse(pool).cuts, model.labels) if model else (None, ())
     labelled = [record.text for record in records[-_RECENT_EXAMPLES:]]
     chosen = choose(pool, n, labelled, guesses, np.array([uses[label] for label in labels], np.int64))
     return [row_of[pool[index]] for index in chosen]

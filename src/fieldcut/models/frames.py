@@ -24,6 +24,7 @@ _NUMBERS = {
     "money": ("amount", pa.decimal128(38, 12)),
     "number": ("value", pa.float64()),
     "year": ("value", pa.int64()),
+    "quantity": ("amount", pa.float64()),
 }
 
 
@@ -36,7 +37,7 @@ def to_arrow(strings: Sequence[str | None], labels: Sequence[str], cuts: Cuts, v
         counts = np.bincount(rows[spans], minlength=len(texts))
         columns[label] = _cells(pieces.take(2 * spans), counts)
         if values is not None and label in values.types:
-            for suffix, cells in _typed(values, values.types[label], spans, counts).items():
+            for suffix, cells in _typed(values.take(spans), values.types[label], counts).items():
                 columns[unused(f"{label}_{suffix}", labels, "_")] = cells
     if cuts.record_confidence is not None:
         nulls = texts.array.is_null().to_numpy(zero_copy_only=False)
@@ -45,11 +46,11 @@ def to_arrow(strings: Sequence[str | None], labels: Sequence[str], cuts: Cuts, v
 
 
 def to_pandas(table: pa.Table, index: pd.Index | None) -> pd.DataFrame:
-    """`table` in pandas, with amounts kept exact."""
+    """`table` in pandas, with amounts kept exact and dates as `datetime64`."""
     import pandas as pd
 
     exact = {number: pd.ArrowDtype(number) for _, number in _NUMBERS.values() if number != pa.float64()}
-    frame = table.to_pandas(types_mapper=exact.get)
+    frame = table.to_pandas(types_mapper=exact.get, date_as_object=False)
     if index is not None:
         frame.index = index
     return frame
@@ -61,22 +62,40 @@ def _spans_by_label(fields: Ints, labels: Sequence[str]) -> dict[str, Offsets]:
     return dict(zip(labels, np.split(order, np.cumsum(np.bincount(fields, minlength=len(labels)))[:-1]), strict=True))
 
 
-def _typed(values: Values, kind: str, spans: Offsets, counts: Offsets) -> dict[str, pa.Array]:
-    """A typed field's value columns. A row that has several numbers lists them as text, in a column of their own."""
-    name, number = _NUMBERS[kind]
-    own = spans.tolist()
-    amounts = pa.array([None if (a := values.amounts[i]) is None else format(a, "f") for i in own], pa.large_string())
+def _typed(values: Values, kind: str, counts: Offsets) -> dict[str, pa.Array]:
+    """The value columns of one field, from the values of its spans.
+
+    A cell holds one number or date, so a row that has several lists them as text, in a column of their own.
+    """
+
+    def part(name: str) -> pa.Array:
+        return pa.array([getattr(meaning, name) for meaning in values.meanings], pa.large_string()).take(values.which)
+
     sole = pa.array(offsets_of(counts)[:-1], mask=counts != 1)
-    several = np.repeat(counts > 1, counts)
-    columns = {
-        name: amounts.take(sole).cast(number),
-        f"{name}s": _cells(amounts.filter(several).fill_null(UNKNOWN), np.where(counts > 1, counts, 0)),
-    }
-    if kind == "money":
-        codes = [code[0] if len(code := values.currencies[i]) == 1 else UNKNOWN for i in own]
-        cells = _cells(pa.array(codes, pa.large_string()), counts)
-        columns["currency"] = pc.if_else(pc.equal(cells, UNKNOWN), None, cells)
+    written = pa.array(values.written, mask=values.written == b"").cast(pa.large_string())
+    if kind == "name":
+        return {"name": _listed(part("name"), counts)}
+    if kind == "date":
+        days = pc.if_else(pc.equal(pc.binary_length(written), len("2024-06-13")), written, None)
+        return {"value": days.take(sole).cast(pa.date32()), "iso": _listed(written, counts)}
+    name, number = _NUMBERS[kind]
+    low, high, several = part("low"), part("high"), np.repeat(counts > 1, counts)
+    ranges = pc.binary_join_element_wise(
+        low.filter(several), high.filter(several), pa.scalar(" to ", pa.large_string())
+    )
+    listed = pc.coalesce(written.filter(several), ranges).fill_null(UNKNOWN)
+    columns = {name: written.take(sole).cast(number), f"{name}s": _cells(listed, np.where(counts > 1, counts, 0))}
+    if beside := {"money": "currency", "quantity": "unit"}.get(kind):
+        columns[beside] = _listed(part(beside), counts)
+    if values.has_ranges:
+        columns |= {"low": low.take(sole).cast(number), "high": high.take(sole).cast(number)}
     return columns
+
+
+def _listed(values: pa.Array, counts: Offsets) -> pa.Array:
+    """The cells of values that may be null. Among several, such a value is shown as unknown."""
+    cells = _cells(values.fill_null(UNKNOWN), counts)
+    return pc.if_else(pc.equal(cells, UNKNOWN), None, cells)
 
 
 def _cells(values: pa.Array, counts: Offsets) -> pa.Array:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
@@ -25,6 +25,8 @@ from fieldcut.text.batch import Batch, Column, code_points
 from fieldcut.text.column import as_column
 
 if TYPE_CHECKING:
+    from fieldcut.values.date_columns import DateReader
+    from fieldcut.values.known import Given
     from fieldcut.values.schema import Schema
 
 BUILT_IN = {name: Path(__file__).parent / "built_in" / f"{name}.fieldcut" for name in ("money", "price")}
@@ -50,22 +52,38 @@ class Model:
 
     @property
     def types(self) -> Mapping[str, str]:
-        """For each typed field: "money", "number" or "year"."""
+        """For each typed field: "money", "number", "year", "quantity" or "date"."""
         return self.schema.types if self.schema else {}
 
     def typed(
-        self, types: Mapping[str, str] | None = None, one: Iterable[str] = (), locale: str | None = None
+        self,
+        types: Mapping[str, str] | None = None,
+        one: Iterable[str] = (),
+        locale: str | None = None,
+        values: Mapping[str, Given] | None = None,
+        date_order: str | None = None,
     ) -> Model:
-        """This model, also reading the fields in `types` as values and keeping one span of each field in `one`."""
-        if not types and not one and locale is None:
+        """This model, also reading the fields in `types` as values and keeping one span of each field in `one`.
+
+        `values` has the known values of some fields, as in {"shop": {"Walmart": ["WM Supercenter"], "Target": []}}.
+        `date_order` is "dmy", "mdy" or "ymd", for dates whose own column should not decide.
+        """
+        if not types and not one and locale is None and not values and date_order is None:
             return self
         from fieldcut.values.schema import Schema
 
-        return replace(self, schema=(self.schema or Schema()).amended(self.labels, types, one, locale))
+        schema = (self.schema or Schema()).amended(self.labels, types, one, locale, values, date_order)
+        return replace(self, schema=schema)
 
     @overload
     def parse(  # type: ignore[overload-overlap]
-        self, texts: str, *, confidence: bool = True, threads: int | None = None, locale: str | None = None
+        self,
+        texts: str,
+        *,
+        confidence: bool = True,
+        threads: int | None = None,
+        locale: str | None = None,
+        reference_date: Any = None,
     ) -> Record: ...
     @overload
     def parse(
@@ -75,6 +93,7 @@ class Model:
         confidence: bool = True,
         threads: int | None = None,
         locale: str | None = None,
+        reference_date: Any = None,
     ) -> Parsed: ...
     def parse(
         self,
@@ -83,23 +102,49 @@ class Model:
         confidence: bool = True,
         threads: int | None = None,
         locale: str | None = None,
+        reference_date: Any = None,
     ) -> Record | Parsed:
         """Cut one string into a record, or many into one record each. `threads` defaults to all cores.
 
-        `locale`, such as "de" or "en_CA", settles what "1,250" and "$" mean in typed fields.
+        `locale`, such as "de" or "en_CA", settles what "1,250", "$" and "03/04/2024" mean in typed fields.
+        `reference_date` supplies the years that dates leave out. It is a date, a year, or a column of either.
         """
-        if locale is not None:
-            return self.typed(locale=locale).parse(texts, confidence=confidence, threads=threads)
+        model = self if locale is None else self.typed(locale=locale)
+        parsed, schema = model.find_spans(texts, confidence, threads), model.schema
+        if schema is not None and schema.has_dates:
+            evidence = schema.date_evidence(as_column(parsed.texts), self.labels, parsed.cuts, reference_date)
+            parsed = model.read_values(parsed, schema.date_reader(evidence, reference_date), confidence)
+            schema.warn_of_open_dates(parsed.problems())
+        elif schema is not None:
+            parsed = model.read_values(parsed, None, confidence)
+        return parsed[0] if isinstance(texts, str) else parsed
+
+    def find_spans(
+        self, texts: str | Iterable[str | None], confidence: bool = True, threads: int | None = None
+    ) -> Parsed:
+        """The first half of `parse`: spans without values."""
         if threads is not None:
             check_count("threads", threads, 1)
-        weighed = bool(confidence or (self.schema and self.schema.one))
-        if isinstance(texts, str):
-            if type(texts) is not str or len(texts) > limits.RECORD_CHARACTERS:
-                return self.parse([texts], confidence=confidence)[0]
+        confidence = bool(confidence or (self.schema and self.schema.one))
+        if type(texts) is str and len(texts) <= limits.RECORD_CHARACTERS:
             batch = Batch(code_points(texts), np.array((0, len(texts)), np.int64))
-            return self._parsed((texts,), self.cutter.cut(batch, weighed), confidence)[0]
-        column = as_column(texts)
-        return self._parsed(column, self._cut(column, weighed, threads or os.cpu_count() or 1), confidence)
+            return Parsed((texts,), self.labels, self.cutter.cut(batch, confidence))
+        column = as_column([texts] if isinstance(texts, str) else texts)
+        return Parsed(column, self.labels, self._cut(column, confidence, threads or os.cpu_count() or 1))
+
+    def read_values(self, parsed: Parsed, dates: DateReader | None, confidence: bool = True) -> Parsed:
+        """The second half of `parse`. A column that comes in parts has the evidence of them all in `dates`."""
+        if self.schema is None:
+            return parsed
+        cuts, values = self.schema.read(as_column(parsed.texts), self.labels, parsed.cuts, dates)
+        if not confidence:
+            cuts = cuts._replace(span_confidence=None, record_confidence=None)
+        return Parsed(parsed.texts, self.labels, cuts, values)
+
+    def undated(self) -> Model:
+        """This model with its dates left as text, for a few rows that cannot settle them as their column would."""
+        types = {label: kind for label, kind in self.types.items() if kind != "date"}
+        return replace(self, schema=self.schema and replace(self.schema, types=types))
 
     def rename(self, names: Mapping[str, str]) -> Model:
         """A copy with new names for some fields, as in {"3": "author"}. Fields that are given one name are merged."""
@@ -124,15 +169,7 @@ class Model:
         cutter, summary = stored_cutter(self.cutter), self.summary.stored() if self.summary else Stored({}, {})
         arrays = {**cutter.arrays, **{_SUMMARY + name: array for name, array in summary.arrays.items()}}
         header = {**cutter.settings, "labels": self.labels, "summary": summary.settings}
-        write_file(Stored(arrays, header | ({"schema": asdict(self.schema)} if self.schema else {})), path)
-
-    def _parsed(self, texts: Sequence[str | None], cuts: Cuts, confidence: bool) -> Parsed:
-        if self.schema is None:
-            return Parsed(texts, self.labels, cuts)
-        cuts, values = self.schema.read(texts[:], self.labels, cuts)
-        if not confidence:
-            cuts = cuts._replace(span_confidence=None, record_confidence=None)
-        return Parsed(texts, self.labels, cuts, values)
+        write_file(Stored(arrays, header | ({"schema": self.schema.stored()} if self.schema else {})), path)
 
     def _cut(self, column: Column, confidence: bool, threads: int) -> Cuts:
         def cut(rows: tuple[int, int]) -> Cuts:

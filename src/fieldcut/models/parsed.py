@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, overload
 import numpy as np
 
 from fieldcut import limits
-from fieldcut.records import Cuts, Record, Span, Values, too_long
+from fieldcut.records import Cuts, Meaning, Problem, Record, Span, Values, too_long
 from fieldcut.text.display import SHOWN_ROWS
 
 if TYPE_CHECKING:
@@ -56,12 +57,34 @@ class Parsed(Sequence[Record]):
         return f"<table>{''.join(lines)}</table>{more}"
 
     def unread(self) -> dict[str, int]:
-        """For each typed field that has any, the number of spans whose value could not be read."""
+        """For each field that has any, the number of spans whose value could not be read, or is not a known value."""
+        counts = Counter[str]()
+        for (label, _), count in self.problems().items():
+            counts[label] += count
+        return dict(counts)
+
+    def unread_texts(self) -> dict[str, Counter[str]]:
+        """For each of those fields, how often each such text occurs."""
+        cuts, texts = self.cuts, defaultdict[str, Counter[str]](Counter)
+        spans = np.flatnonzero(self.values.problems() if self.values else ())
+        columns = (
+            np.searchsorted(cuts.offsets, spans, "right") - 1,
+            cuts.starts[spans],
+            cuts.ends[spans],
+            cuts.fields[spans],
+        )
+        rows = self.texts[:] if 8 * len(spans) > len(self) else self.texts  # Rows are slow to fetch from Arrow singly.
+        for row, start, end, k in zip(*(column.tolist() for column in columns), strict=True):
+            texts[self.labels[k]][(rows[row] or "")[start:end]] += 1
+        return dict(texts)
+
+    def problems(self) -> dict[tuple[str, Problem], int]:
+        """For each field, and each reason why some of its spans have no value, the number of those."""
         if self.values is None:
             return {}
-        nulls = np.fromiter((amount is None for amount in self.values.amounts), np.bool_)
-        counts = zip(self.labels, np.bincount(self.cuts.fields[nulls]).tolist(), strict=False)
-        return {label: count for label, count in counts if count and label in self.values.types}
+        counts = np.bincount(self.cuts.fields * len(Problem) + self.values.problems()).tolist()
+        places = (divmod(at, len(Problem)) for at in range(len(counts)))
+        return {(self.labels[k], Problem(why)): n for (k, why), n in zip(places, counts, strict=True) if why and n}
 
     def to_arrow(self) -> pa.Table:
         """A table with a column for each field, then the confidence. A repeated field's values are parted by " | "."""
@@ -90,14 +113,31 @@ class Parsed(Sequence[Record]):
             Span(start, end, self.labels[k], text[start:end], confidence)
             for start, end, k, confidence in zip(starts, ends, fields, confidences, strict=True)
         ]
-        if self.values is not None:
-            spans = list(map(_valued, spans, self.values.amounts[own], self.values.currencies[own]))
+        if (values := self.values) is not None:
+            valued = zip(spans, values.written[own].tolist(), values.which[own].tolist(), strict=True)
+            spans = [_valued(span, values, written.decode(), values.meanings[at]) for span, written, at in valued]
         confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
         if len(text) > limits.RECORD_CHARACTERS:
             return Record(text, confidence=confidence, error=too_long(len(text)))
         return Record(text, tuple(spans), confidence)
 
 
-def _valued(span: Span, amount: Decimal | None, currencies: tuple[str, ...]) -> Span:
-    currency, candidates = (currencies[0], ()) if len(currencies) == 1 else (None, currencies)
-    return Span(span.start, span.end, span.label, span.text, span.confidence, amount, currency, candidates)
+def _valued(span: Span, values: Values, written: str, meaning: Meaning) -> Span:
+    if span.label not in values.types:
+        return span
+    codes, is_date = meaning.currencies, values.types[span.label] == "date"
+    return Span(
+        span.start,
+        span.end,
+        span.label,
+        span.text,
+        span.confidence,
+        amount=Decimal(written) if written and not is_date else None,
+        currency=meaning.currency,
+        candidates=codes if len(codes) > 1 else (),
+        low=Decimal(meaning.low) if meaning.low else None,
+        high=Decimal(meaning.high) if meaning.high else None,
+        unit=meaning.unit,
+        date=written if written and is_date else None,
+        name=meaning.name,
+    )

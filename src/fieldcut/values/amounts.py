@@ -48,7 +48,9 @@ class Amount:
     currencies: tuple[str, ...] = ()
     doubtful: bool = False  # The text allows another value.
     power: int = 0  # of its last scale word
-    numeral: tuple[int, int, str] | None = None  # If the value is numeral × 10^power: its edges and decimal mark
+    unit: str | None = None  # Of a quantity
+    high: Decimal | None = None  # If this is a range: its high end, and `value` is its low end
+    compared: bool = False  # How it is read depends on whether its value is above another's.
 
 
 def amount_from(context: SpanContext, figure: Figure) -> Amount:
@@ -73,21 +75,18 @@ def amount_from(context: SpanContext, figure: Figure) -> Amount:
         return Amount(start, end, None, currencies)
     doubtful |= bool(lead and lead.weak and _MODEL_NAME.search(text, max(0, start - 20), figure.start))
     doubtful |= number.doubtful or may_be_two_numbers(context, figure.start, figure.end, bool(lead))
-    is_numeral = number.terms[0][0] == text[figure.start : figure.end] and len(number.terms) == 1
     if unit and unit.power:
-        value, is_numeral = scaled(value, unit.power), False
+        value = scaled(value, unit.power)
     elif unit and not mark and (minor := _minor_units(context, end, end > number.end and not number.terms[-1][1])):
-        value, end, is_numeral = EXACT.add(value, minor[0]), minor[1], False
+        value, end = EXACT.add(value, minor[0]), minor[1]
     sign = sign or signs.sign_before(context, start, end) or signs.brackets_around(context, start, end)
     if not sign and end > number.end:
         sign = signs.sign_after(context, start, end)
     if sign:
         start, end, doubtful = min(start, sign.start), max(end, sign.end), doubtful or sign.doubtful
         if sign.negative and value:
-            value, is_numeral = value.copy_negate(), False
-    value = bounded(value)
-    numeral = (figure.start, figure.end, mark) if is_numeral and value is not None else None
-    return Amount(start, end, value, currencies, doubtful, number.terms[-1][1], numeral)
+            value = value.copy_negate()
+    return Amount(start, end, bounded(value), currencies, doubtful, number.terms[-1][1])
 
 
 def _lead(context: SpanContext, figure: Figure) -> tuple[Unit | None, int, signs.Sign | None]:

@@ -19,6 +19,7 @@ class Conventions:
     """How a locale writes money. The defaults stand for no locale."""
 
     scales: Trie
+    name: str | None = None
     language: str = ""
     decimal: str = ""
     money_decimal: str = ""  # A second decimal mark for money, as "." is in French Switzerland
@@ -37,7 +38,7 @@ def conventions_of(name: str | None) -> Conventions:
     from babel.core import get_global, parse_locale
     from babel.numbers import get_decimal_symbol, get_group_symbol, get_territory_currencies
 
-    locale = _locale(name)
+    locale = locale_named(name)
     territory = locale.territory or parse_locale(get_global("likely_subtags").get(locale.language, "und"))[1]
     symbols: dict[str, tuple[str, ...]] = {}
     for code, symbol in sorted(locale.currency_symbols.items()):
@@ -45,6 +46,7 @@ def conventions_of(name: str | None) -> Conventions:
         symbols[form] = (*symbols.get(form, ()), code)
     return Conventions(
         scales=trie_of([*(Scale(*row) for row in listed()["scales"]), *scales_of(locale, "short", "long")]),
+        name=name,
         language=locale.language,
         decimal=get_decimal_symbol(locale),
         money_decimal=locale.number_symbols["latn"].get("currencyDecimal", ""),
@@ -67,7 +69,8 @@ def scales_of(locale: Locale, *lengths: str) -> Iterator[Scale]:
                     yield Scale(form.removesuffix(" ."), len(size) - 1, decimal)
 
 
-def _locale(name: str) -> Locale:
+def locale_named(name: str) -> Locale:
+    """The locale that a user names."""
     from babel import Locale, UnknownLocaleError
 
     try:

@@ -6,7 +6,8 @@ from decimal import Decimal
 from fieldcut.values.context import SpanContext
 from fieldcut.values.language import language_near
 from fieldcut.values.lexicon import lexicon
-from fieldcut.values.numerals import EXACT, decimal_mark_near, decimal_marks, scaled, value_of
+from fieldcut.values.nearby_marks import decimal_mark_near
+from fieldcut.values.numerals import EXACT, decimal_marks, scaled, value_of
 from fieldcut.values.scaled_numbers import ScaledNumber
 
 _PER_VOLUME = re.compile(r" ?\S{0,5} ?(?:/ ?|per |pro |a |le |el )(?:l|lit[er]{2}|litro|gal|gallon)\b", re.IGNORECASE)
@@ -57,7 +58,7 @@ def _is_decimal(
     has_thousandths = bool(currencies) and currencies[0] in known.thousandths
     if money and numeral.endswith("000") and not has_thousandths and not number.scale:  # Not 2.000 for 2
         return False, currencies == ("GBP",) and is_led
-    if shown := decimal_mark_near(context.text, number.start):
+    if shown := decimal_mark_near(context, number.start):
         return mark == shown, False
     if number.scale:
         return mark == (number.scale.decimal or "."), home != (number.scale.decimal or ".")
@@ -69,5 +70,5 @@ def _is_decimal(
         return False, True
     # Prices with three decimals, as of shares, seldom end in a zero. But countries that group with a point rarely write
     # in English, or put a foreign symbol first unless it is the dollar's.
-    is_at_home = is_led and (currencies[0] != "USD" or language_near(context.text, number.start) == "en")
+    is_at_home = is_led and (currencies[0] != "USD" or language_near(context.record(), number.start) == "en")
     return not numeral.endswith("00" if is_at_home else "0"), True

@@ -45,12 +45,9 @@ _RAISED_CENTS = re.compile(r"\d+ \d\d(?= ?[^\w\s]?\Z)")  # What is left of 19⁹
 _AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}{ZERO_WIDTH}])|(?<=\d )")
 _DIGITS_BEFORE = re.compile(rf"(?:{_UNSEEN}(?:[{_MARKS}]{_UNSEEN})?\d)+")  # Matches reversed text
 _GROUPS_BEFORE = re.compile(r"(?<![\d.,/:#])(?<!\d-)[1-9]\d{0,2}(?: \d{3}){0,8} \Z")
-_PLAINLY_DECIMAL = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:[.,]\d{3})+)([.,])\d\d?(?![.,]?\d)")
-_PLAINLY_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([.,])\d{3}(?:\1\d{3})+(?![.,]?\d)")
 _BEFORE_A_FRACTION = (".", ",", " .", "(.", "-.", "−.", "$.", "€.", "£.", "€,")  # As in "$.75"
 _LEADING_COMMA = re.compile(r"(?<=[^\d\s][ (]),\d\d(?![.,]?\d)")  # "nur ,45 €", but not "4 ,45 €" or "rent ,450 €"
 _AFTER_A_SYMBOL = re.compile(r"(?<=[$€£¥₹])|(?<=[$€£¥₹] )")
-_NEARBY = 300  # Characters searched each way for a numeral that shows the marks: more would slow long records.
 
 CENTS = re.compile(r"[.,]\d\d(?!\d)")
 # A unit of measure, which shows that the number before it is not money
@@ -136,14 +133,6 @@ def value_of(numeral: str, mark: str) -> Decimal:
     if numeral.replace(mark, "").isdecimal():
         return Decimal(numeral.replace(mark, ".") if mark else numeral)
     return Decimal(numeral.translate(_plain_marks(mark)))
-
-
-def decimal_mark_near(text: str, at: int) -> str:
-    """The decimal mark that the numerals around `at` plainly use, or "" if they show none or both."""
-    window = max(0, at - _NEARBY), at + _NEARBY
-    shown = set(_PLAINLY_DECIMAL.findall(text, *window))
-    shown.update("." if group == "," else "," for group in _PLAINLY_GROUPED.findall(text, *window))
-    return shown.pop() if len(shown) == 1 else ""
 
 
 def scaled(value: Decimal, power: int) -> Decimal:

@@ -1,113 +1,125 @@
 """Span refinement: turning the spans that a money model found into amounts with exact edges.
 
 A found span may stop short of a sign or a scale word, or hold both ends of a range. Each amount in it becomes a span.
+Short texts of one shape, with the same spans, are read once.
 """
 
-import re
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from operator import attrgetter
+from itertools import chain
 
 import numpy as np
 
-from fieldcut.arrays import Bools, Offsets, offsets_of, owners
-from fieldcut.records import Cuts
-from fieldcut.values.amounts import Amount
+from fieldcut.arrays import Ints, Offsets, offsets_of, owners
+from fieldcut.records import Cuts, Meaning, Values
+from fieldcut.text.batch import Column
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.numerals import scaled, value_of
-from fieldcut.values.spans import Found, amounts_of
+from fieldcut.values.numeric import reading_of, reading_of_shape
+from fieldcut.values.pieces import Piece, pieces_of
+from fieldcut.values.shapes import ANY_BUT_ZERO, Excerpts, filled, read_each_shape
+from fieldcut.values.spans import amounts_of
 from fieldcut.values.standalone import is_standalone_amount
 
 DOUBT = 0.5  # Multiplies the confidence of a span that has two readings.
 
-# Texts that differ only in their digits are parsed once. Zeros stay distinct, since they affect the decimal mark.
-_SHAPE = bytes.maketrans(b"23456789", b"11111111")
-_DIGITS_MATTER = re.compile(r"\d[/^)]")  # Whether this is a fraction, a power or a year depends on the digits.
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
-_MOST_SHAPES = 1 << 15  # More would only take memory.
+_UNFOUND = -1  # In place of the index of the span that found an amount, where the model found none
+
+# A text's amounts. Each has its start, its end, the index of the span that found it, its template and its meaning.
+Found = tuple[tuple[int, int, int, str, Meaning], ...]
+_READ_ALONE: Found = ((0, 0, 0, "", Meaning()),)  # The digits of a text of this shape bear on how it is read.
 
 
-def refine(
-    texts: Sequence[str | None], cuts: Cuts, conventions: Conventions
-) -> tuple[Cuts, list[Decimal | None], list[tuple[str, ...]]]:
-    """A span for each amount that `cuts` points at, with its value and its currencies."""
-    cuts = _with_standalone_amounts(texts, cuts, conventions)
-    offsets, edges = (2 * cuts.offsets).tolist(), np.column_stack((cuts.starts, cuts.ends)).ravel().tolist()
-    amounts: list[Amount] = []  # Texts of one shape share an Amount, so their values are listed separately.
-    values: list[Decimal | None] = []
-    sources: list[int] = []
-    shapes = shapes_seen(conventions)
-    for text, first, last in zip(texts, offsets, offsets[1:], strict=False):
-        if first == last or text is None:
-            continue
-        own = edges[first:last]
-        shape = (text.encode(errors="replace").translate(_SHAPE), *own) if len(text) <= _SHORT else ()
-        known = shapes.get(shape)
-        found, spans = known or _read(text, own, conventions, shape)
-        for amount, span in zip(found, spans):  # noqa: B905
-            value = amount.value
-            if known and amount.numeral:
-                start, end, mark = amount.numeral
-                value = value_of(text[start:end], mark)
-                value = scaled(value, amount.power) if amount.power else value
-            amounts.append(amount)
-            values.append(value)
-            sources.append(first // 2 + span)
-    return _cuts_of(amounts, np.array(sources, np.int64), cuts), values, [amount.currencies for amount in amounts]
-
-
-def _read(text: str, edges: list[int], conventions: Conventions, shape: tuple[object, ...]) -> Found:
-    """The amounts of a text. They are cached under its shape if each value can be reread from one numeral."""
-    if shape and is_standalone_amount(text, conventions):
-        edges = [0, len(text)]
-    found = amounts_of(text, edges, conventions)
-    if shape and all(amount.numeral for amount in found[0]) and not _DIGITS_MATTER.search(text):
-        shapes = shapes_seen(conventions)
-        if len(shapes) >= _MOST_SHAPES:
-            shapes.clear()
-        shapes[shape] = found
-    return found
-
-
-def _cuts_of(amounts: list[Amount], sources: Offsets, found: Cuts) -> Cuts:
-    """A span for each amount, as confident as the span in `found` that pointed at it."""
-    starts, ends, doubtful = (
-        np.fromiter(map(attrgetter(name), amounts), np.int32, len(amounts)) for name in ("start", "end", "doubtful")
+def refine(texts: Column, cuts: Cuts, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
+    """A span for each amount that `cuts` points at, and its value."""
+    parts = [_refined(texts, piece, conventions) for piece in pieces_of(texts, cuts)]
+    edges = offsets_of(np.array([len(values.which) for _, values in parts])).tolist()
+    values = ((np.arange(edges[at], edges[at + 1]), values) for at, (_, values) in enumerate(parts))
+    return parts[0][0] if len(parts) == 1 else Cuts.joined(cuts for cuts, _ in parts), Values.gathered(
+        types, edges[-1], values
     )
-    confidence = None if found.span_confidence is None else found.span_confidence[sources]
-    offsets = np.searchsorted(sources, found.offsets)
-    cuts = Cuts(offsets, starts, ends, found.fields[sources], confidence, found.record_confidence)
-    return doubted(cuts, doubtful.astype(np.bool_))
 
 
-def _with_standalone_amounts(texts: Sequence[str | None], cuts: Cuts, conventions: Conventions) -> Cuts:
-    """`cuts` with a span on each row that is one amount, where the model found none."""
-    empty = np.flatnonzero(cuts.offsets[1:] == cuts.offsets[:-1]).tolist()
-    rows = [row for row in empty if len(text := texts[row] or "") <= _SHORT and is_standalone_amount(text, conventions)]
-    if not rows:
+def doubted(cuts: Cuts, values: Values) -> Cuts:
+    """`cuts` with less confidence in the spans whose values are doubtful, and in their records."""
+    doubts = [meaning.doubtful for meaning in values.meanings]
+    if cuts.span_confidence is None or cuts.record_confidence is None or not any(doubts):
         return cuts
-    at, lengths, counts = cuts.offsets[rows], [len(texts[row] or "") for row in rows], np.diff(cuts.offsets)
-    counts[rows] = 1
-    spans, records = cuts.span_confidence, cuts.record_confidence
-    if spans is not None and records is not None:
-        spans, records = np.insert(spans, at, DOUBT), records.copy()
-        records[rows] = DOUBT
-    starts, ends = np.insert(cuts.starts, at, 0), np.insert(cuts.ends, at, lengths)
-    return Cuts(offsets_of(counts), starts, ends, np.insert(cuts.fields, at, 0), spans, records)
-
-
-@lru_cache(maxsize=4)
-def shapes_seen(conventions: Conventions) -> dict[tuple[object, ...], Found]:
-    """The cache of amounts by shape of text. It outlives a call, which helps streams and loops of single strings."""
-    return {}
-
-
-def doubted(cuts: Cuts, doubtful: Bools) -> Cuts:
-    """`cuts` with less confidence in the `doubtful` spans and in their records."""
-    if cuts.span_confidence is None or cuts.record_confidence is None or not doubtful.any():
-        return cuts
-    spans, records = cuts.span_confidence.copy(), cuts.record_confidence.copy()
+    spans, records, doubtful = (
+        cuts.span_confidence.copy(),
+        cuts.record_confidence.copy(),
+        np.array(doubts)[values.which],
+    )
     spans[doubtful] *= DOUBT
     records[owners(cuts.offsets)[doubtful]] *= DOUBT  # Once, since a record's numerals share their marks.
     return cuts._replace(span_confidence=spans, record_confidence=records)
+
+
+@lru_cache(maxsize=4)
+def shapes_seen(conventions: Conventions) -> dict[int, Found]:
+    """What each shape of text has been found to hold."""
+    return {}
+
+
+def _refined(texts: Column, piece: Piece, conventions: Conventions) -> tuple[Cuts, Values]:
+    (characters, offsets), cuts = piece.batch, piece.cuts
+    found, which = _found(texts, piece, conventions)
+    counts = np.fromiter(map(len, found), np.int64, len(found))
+    starts, ends, sources, templates, meanings = list(zip(*chain.from_iterable(found), strict=True)) or [()] * 5
+    refined = offsets_of(counts[which])
+    rows = owners(refined)
+    # Each amount's index among the amounts of all the shapes
+    amounts = (np.arange(len(rows)) + (offsets_of(counts)[which] - refined[:-1])[rows]).astype(np.int32)
+    starts, ends, sources = np.array((starts, ends, sources), np.int32)[:, amounts]
+    spans, records = cuts.span_confidence, cuts.record_confidence
+    if spans is not None and records is not None:
+        is_unfound = sources == _UNFOUND
+        spans = np.append(spans, np.float32(DOUBT))[np.where(is_unfound, -1, cuts.offsets[rows] + sources)]
+        records = records.copy()
+        records[rows[is_unfound]] = DOUBT
+    values = Values({}, filled(templates, amounts, characters, offsets[rows]), amounts, meanings)
+    return Cuts(refined, starts, ends, np.zeros(len(rows), np.int32), spans, records), values
+
+
+def _found(texts: Column, piece: Piece, conventions: Conventions) -> tuple[list[Found], Ints]:
+    """What the distinct texts of a piece hold, and the index of each row's among them."""
+    (characters, offsets), cuts = piece.batch, piece.cuts
+    edges = np.column_stack((cuts.starts, cuts.ends)).ravel()
+
+    def read(rows: Offsets, by_shape: bool) -> Iterator[Found]:
+        firsts, lasts = (2 * cuts.offsets[rows]).tolist(), (2 * cuts.offsets[rows + 1]).tolist()
+        for row, first, last in zip((piece.first_row + rows).tolist(), firsts, lasts, strict=True):
+            yield _read(texts[row] or "", edges[first:last].tolist(), conventions, by_shape)
+
+    is_short = np.diff(offsets) <= _SHORT
+    short = np.flatnonzero(is_short)
+    lows, highs = offsets[short], offsets[short + 1]
+    excerpts = Excerpts(characters, lows, lows, highs, highs, _hashes(cuts)[short])
+    found, shapes = read_each_shape(
+        excerpts, ANY_BUT_ZERO, lambda new: read(short[new], True), shapes_seen(conventions)
+    )
+    which = np.full(len(is_short), len(found), np.int32)
+    which[short] = shapes
+    is_alone = np.array([*(each is _READ_ALONE for each in found), False])[which]
+    alone = np.flatnonzero(is_alone | (~is_short & (np.diff(cuts.offsets) > 0)))
+    which[alone] = len(found) + 1 + np.arange(len(alone))
+    return [*found, (), *read(alone, False)], which
+
+
+def _hashes(cuts: Cuts) -> Offsets:
+    """For each row, a number that stands for the edges of its spans."""
+    mixed = (cuts.starts.astype(np.int64) << 32 | cuts.ends) * 0x2545F4914F6CDD1D
+    totals = offsets_of((mixed ^ mixed >> 29) * 0x5851F42D4C957F2D)
+    return np.diff(totals[cuts.offsets])
+
+
+def _read(text: str, edges: list[int], conventions: Conventions, by_shape: bool) -> Found:
+    """The amounts of one text or, `by_shape`, of every text of its shape."""
+    is_standalone = len(text) <= _SHORT and is_standalone_amount(text, conventions)
+    amounts, sources = amounts_of(text, [0, len(text)] if is_standalone else edges, conventions)
+    found = []
+    for amount, source in zip(amounts, sources, strict=True):
+        if not (reading := reading_of_shape(text, amount) if by_shape else reading_of(amount)):
+            return _READ_ALONE
+        found.append((amount.start, amount.end, source if edges else _UNFOUND, *reading))
+    return tuple(found)

@@ -36,7 +36,7 @@ def scale_at(context: SpanContext, at: int, led_by: tuple[str, ...] = ()) -> tup
     if not led_by and context.conventions.symbols and _is_own_symbol(context, at, end):
         return None
     if scale.form == "mil" and not context.conventions.language:
-        return _mil(context.text, start, end, led_by), end
+        return _mil(context, start, end, led_by), end
     if scale.power == 9 and _CONTINENTAL_BILLION.match(context.text, start):
         return Scale(scale.form, 12, ","), end
     if scale.form == "billon" and not context.text.startswith(" de ", end):  # "Billón", or a slip for "billion"
@@ -82,9 +82,9 @@ def _is_own_symbol(context: SpanContext, at: int, end: int) -> bool:
     return own and not _codes_at(context.text, end)
 
 
-def _mil(text: str, start: int, end: int, led_by: tuple[str, ...]) -> Scale:
+def _mil(context: SpanContext, start: int, end: int, led_by: tuple[str, ...]) -> Scale:
     """What "mil" means: a thousand in Spanish and Portuguese, and short for a million elsewhere."""
-    thousand, million = Scale("mil", 3, ","), Scale("mil", 6, ".")
+    text, thousand, million = context.text, Scale("mil", 3, ","), Scale("mil", 6, ".")
     before = text[max(0, start - 2) : start].strip()
     is_abbreviated = text.startswith(".", end) and _codes_at(text, end + 1)  # "5 mil. Kč"
     if is_abbreviated or _ENGLISH_MONEY.match(text, end):
@@ -93,7 +93,7 @@ def _mil(text: str, start: int, end: int, led_by: tuple[str, ...]) -> Scale:
     currency = (*led_by, *trailing, "")[0]
     if currency in _IBERIAN or not before[-1:].isdecimal() or matches(lexicon().scales, text, end):
         return thousand
-    if language := language_near(text, start):
+    if language := language_near(context.record(), start):
         return (thousand if language == "es" else million)._replace(doubtful=language == "en" and bool(trailing))
     if currency not in ("USD", "EUR", ""):
         return million

@@ -2,131 +2,166 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fieldcut.arrays import offsets_of, owners
-from fieldcut.errors import FieldcutError
-from fieldcut.records import Cuts, Values
-from fieldcut.values.context import SpanContext
+from fieldcut.arrays import Offsets
+from fieldcut.errors import FieldcutError, FieldcutWarning, counted
+from fieldcut.records import Cuts, Problem, Values
+from fieldcut.text.batch import Column
+from fieldcut.values.choosing import keep_one
 from fieldcut.values.conventions import conventions_of
+from fieldcut.values.known import Given, KnownValues
+from fieldcut.values.numeric import read_numeric
+from fieldcut.values.pieces import bare, pieces_of
 from fieldcut.values.readers import READERS
 from fieldcut.values.refinement import doubted, refine
+
+if TYPE_CHECKING:
+    from fieldcut.values.date_columns import DateReader
+    from fieldcut.values.dates import Evidence
+
+TYPES = (*READERS, "date")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+_REMEDIES = {
+    Problem.NO_ORDER: "could be read in two orders. Give the model a locale, or a date_order of dmy, mdy or ymd",
+    Problem.NO_YEAR: "had no year or century. Give reference_date=, as one date or a column of them",
+}
 
 
 @dataclass(frozen=True)
 class Schema:
     """What a model does with its spans after cutting."""
 
-    types: Mapping[str, str] = field(default_factory=dict)  # For each typed field: "money", "number" or "year"
+    types: Mapping[str, str] = field(default_factory=dict)  # For each typed field, one of TYPES
     one: tuple[str, ...] = ()  # Fields that keep only their most confident span
     locale: str | None = None
     refines: bool = False  # Whether the reader may move the edges of spans, as it does for the built-in models
+    values: Mapping[str, KnownValues] = field(default_factory=dict)
+    date_order: str | None = None  # Without one, each column's own dates or the locale settle it.
 
     def amended(
-        self, labels: Sequence[str], types: Mapping[str, str] | None, one: Iterable[str] | None, locale: str | None
+        self,
+        labels: Sequence[str],
+        types: Mapping[str, str] | None = None,
+        one: Iterable[str] | None = None,
+        locale: str | None = None,
+        values: Mapping[str, Given] | None = None,
+        date_order: str | None = None,
     ) -> Schema:
-        """This schema with more types, more single fields or another locale, checked against a model's `labels`."""
+        """This schema with the options of `Model.typed`, checked against a model's `labels`."""
         if not isinstance(types, Mapping | None):
             raise FieldcutError(f"types is {types!r}. Give each field's type, such as {{'rent': 'money'}}.")
-        types = {**self.types, **(types or {})}
+        types, known = {**self.types, **(types or {})}, {**self.values, **KnownValues.of_fields(values)}
         one = tuple(dict.fromkeys((*self.one, *([one] if isinstance(one, str) else one or ()))))
-        for label in (*types, *one):
+        for label in (*types, *one, *known):
             if label not in labels:
                 raise FieldcutError(f"There is no field {label!r}. Name one of: {', '.join(labels)}.")
         for label, kind in types.items():
-            kinds = ["money"] if self.refines else list(READERS)
+            kinds = ["money"] if self.refines else TYPES
             if kind not in kinds:
                 raise FieldcutError(f"The field {label!r} cannot have the type {kind!r}. Use {', '.join(kinds)}.")
+            if label in known:
+                raise FieldcutError(f"The field {label!r} has both a type and known values. Give it one or the other.")
+        if date_order not in (None, *DATE_ORDERS):
+            raise FieldcutError(f"The order of dates cannot be {date_order!r}. Use {', '.join(DATE_ORDERS)}.")
         if locale is not None:
             conventions_of(str(locale))
-        return Schema(types, one, self.locale if locale is None else str(locale), self.refines)
+        locale = self.locale if locale is None else str(locale)
+        return Schema(types, one, locale, self.refines, known, date_order or self.date_order)
 
     def renamed(self, names: Mapping[str, str]) -> Schema:
         """The schema once each field in `names` has its new name."""
-        types = {names.get(label, label): kind for label, kind in self.types.items()}
-        if any(types[names.get(label, label)] != kind for label, kind in self.types.items()):
-            raise FieldcutError("Fields of different types cannot be merged. Give them different names.")
-        return replace(self, types=types, one=tuple(dict.fromkeys(names.get(label, label) for label in self.one)))
+        kinds: Mapping[str, str | KnownValues] = {**self.types, **self.values}
+        merged = {names.get(label, label): kind for label, kind in kinds.items()}
+        if any(merged[names.get(label, label)] != kind for label, kind in kinds.items()):
+            raise FieldcutError("Fields of different types or values cannot be merged. Give them different names.")
+        return replace(
+            self,
+            types={label: kind for label, kind in merged.items() if isinstance(kind, str)},
+            values={label: kind for label, kind in merged.items() if not isinstance(kind, str)},
+            one=tuple(dict.fromkeys(names.get(label, label) for label in self.one)),
+        )
+
+    def stored(self) -> dict[str, Any]:
+        """The schema as a model file holds it."""
+        return vars(self) | {"values": {label: known.spellings for label, known in self.values.items()}}
 
     @staticmethod
     def restored(stored: Mapping[str, Any], labels: Sequence[str]) -> Schema:
         """The schema whose fields a model file holds. Unsound data raises KeyError, TypeError or ValueError."""
+        options = stored["types"], stored["one"], stored["locale"], stored.get("values"), stored.get("date_order")
         try:
-            blank = Schema(refines=bool(stored["refines"]))
-            return blank.amended(labels, stored["types"], stored["one"], stored["locale"])
+            return Schema(refines=bool(stored["refines"])).amended(labels, *options)
         except FieldcutError as error:
             raise ValueError("its types are not sound") from error
 
-    def read(self, texts: Sequence[str | None], labels: Sequence[str], cuts: Cuts) -> tuple[Cuts, Values]:
+    @property
+    def has_dates(self) -> bool:
+        return "date" in self.types.values()
+
+    def date_evidence(self, texts: Column, labels: Sequence[str], cuts: Cuts, reference: Any) -> dict[int, Evidence]:
+        """What these rows show about the order of day and month in each date field."""
+        from fieldcut.values.date_columns import evidence_in  # Only dates need Babel's names for months.
+
+        fields = [k for k, label in enumerate(labels) if self.types.get(label) == "date"]
+        return evidence_in(texts, cuts, fields, self.locale, reference)
+
+    def date_reader(self, evidence: Mapping[int, Evidence], reference: Any) -> DateReader:
+        """What reads the dates of rows with this `reference`, in a column with this `evidence`."""
+        from fieldcut.values.date_columns import DateReader
+
+        return DateReader.of(self.locale, self.date_order, evidence, reference)
+
+    @staticmethod
+    def warn_of_open_dates(problems: Mapping[tuple[str, Problem], int]) -> None:
+        """Tell the caller of a public function how to settle dates that were left null."""
+        for (label, problem), count in problems.items():
+            if count and problem in _REMEDIES:
+                warnings.warn(
+                    f"{counted(count, 'date')} of {label} {_REMEDIES[problem]}.", FieldcutWarning, stacklevel=3
+                )
+
+    def read(self, texts: Column, labels: Sequence[str], cuts: Cuts, dates: DateReader | None) -> tuple[Cuts, Values]:
         """The spans that are kept, and their values. Keeping one span of a field needs `cuts` to have confidences."""
         if self.refines:
-            cuts, amounts, currencies = refine(texts, cuts, conventions_of(self.locale))
-            values = Values(self.types, amounts, currencies)
+            cuts, values = refine(texts, cuts, conventions_of(self.locale), self.types)
+            values = values._replace(has_ranges=False)
+            values = values._replace(has_ranges=False)
         else:
-            cuts, values = self._read_fields(texts, labels, cuts)
+            values = self.values_of(texts, labels, cuts, dates)
+        cuts = doubted(cuts, values)
         if self.one:
-            return _keep_one(texts, cuts, values, [k for k, label in enumerate(labels) if label in self.one])
+            return keep_one(texts, cuts, values, [k for k, label in enumerate(labels) if label in self.one])
         return cuts, values
 
-    def value_of(self, text: str, label: str, start: int, end: int) -> tuple[Decimal | None, tuple[str, ...]]:
-        """The amount and the currencies of one span."""
-        context = SpanContext(text, start, end, conventions_of(self.locale))
-        amount = READERS[self.types[label]](context) if label in self.types else None
-        return (amount.value, amount.currencies) if amount else (None, ())
+    def values_of(self, texts: Column, labels: Sequence[str], cuts: Cuts, dates: DateReader | None) -> Values:
+        """The value of each span, as it is."""
+        kinds = {**self.types, **dict.fromkeys(self.values, "name")}
+        return Values.gathered(kinds, len(cuts.starts), self._parts(texts, labels, cuts, dates))
 
-    def _read_fields(self, texts: Sequence[str | None], labels: Sequence[str], cuts: Cuts) -> tuple[Cuts, Values]:
-        amounts: list[Decimal | None] = [None] * len(cuts.starts)
-        currencies: list[tuple[str, ...]] = [()] * len(cuts.starts)
-        doubtful = np.zeros(len(cuts.starts), np.bool_)
-        readers = {k: READERS[self.types[label]] for k, label in enumerate(labels) if label in self.types}
-        typed = np.flatnonzero(np.isin(cuts.fields, list(readers)))
-        conventions = conventions_of(self.locale)
-        columns = (owners(cuts.offsets), cuts.starts, cuts.ends, cuts.fields)
-        current, text, floor = -1, "", 0
-        for span, row, start, end, k in zip(
-            typed.tolist(), *(column[typed].tolist() for column in columns), strict=True
-        ):
-            if row != current:
-                current, text, floor = row, texts[row] or "", 0
-            if amount := readers[k](SpanContext(text, start, end, conventions, floor)):
-                amounts[span], currencies[span], doubtful[span] = amount.value, amount.currencies, amount.doubtful
-            floor = end
-        return doubted(cuts, doubtful), Values(self.types, amounts, currencies)
-
-
-def _keep_one(texts: Sequence[str | None], cuts: Cuts, values: Values, fields: list[int]) -> tuple[Cuts, Values]:
-    """Keep the most confident span of each of `fields`, preferring one that could be read.
-
-    The row's confidence is multiplied by the share of the field's confidence that agrees with the span kept.
-    """
-    assert cuts.span_confidence is not None and cuts.record_confidence is not None
-    rows, confidence = owners(cuts.offsets), cuts.span_confidence.tolist()
-    kept, record_confidence = np.ones(len(rows), np.bool_), cuts.record_confidence.copy()
-
-    def agree(text: str, a: int, b: int) -> bool:
-        if values.amounts[a] is None or values.amounts[b] is None:
-            return text[cuts.starts[a] : cuts.ends[a]].casefold() == text[cuts.starts[b] : cuts.ends[b]].casefold()
-        ours, theirs = values.currencies[a], values.currencies[b]
-        return values.amounts[a] == values.amounts[b] and not (ours and theirs and set(ours).isdisjoint(theirs))
-
-    for k in fields:
-        spans = np.flatnonzero(cuts.fields == k)
-        starts = offsets_of(np.bincount(rows[spans]))
-        for row in np.flatnonzero(np.diff(starts) > 1).tolist():
-            rivals, text = spans[starts[row] : starts[row + 1]].tolist(), texts[row] or ""
-            best = max(rivals, key=lambda span: (values.amounts[span] is not None, confidence[span]))
-            kept[rivals], kept[best] = False, True
-            dissent = sum(confidence[span] for span in rivals if not agree(text, span, best))
-            if dissent:
-                record_confidence[row] *= 1 - dissent / sum(confidence[span] for span in rivals)
-    keep = np.flatnonzero(kept)
-    offsets = offsets_of(np.bincount(rows[keep], minlength=len(cuts.offsets) - 1))
-    cuts = Cuts(
-        offsets, cuts.starts[keep], cuts.ends[keep], cuts.fields[keep], cuts.span_confidence[keep], record_confidence
-    )
-    return cuts, Values(values.types, [values.amounts[i] for i in keep], [values.currencies[i] for i in keep])
+    def _parts(
+        self, texts: Column, labels: Sequence[str], cuts: Cuts, dates: DateReader | None
+    ) -> Iterator[tuple[Offsets, Values]]:
+        is_typed = np.array([label in self.types or label in self.values for label in labels])
+        for piece in pieces_of(texts, cuts):
+            typed = np.flatnonzero(is_typed[piece.cuts.fields])
+            rows, all_records = piece.records(typed)
+            for k in np.flatnonzero(is_typed).tolist():
+                own, label = np.flatnonzero(piece.cuts.fields[typed] == k), labels[k]
+                if not len(own):
+                    continue
+                spans, records = piece.first_span + typed[own], all_records.take(own)
+                if label in self.values:
+                    yield spans, self.values[label].values(bare(records))
+                elif self.types[label] == "date":
+                    assert dates is not None
+                    yield spans, dates.values(k, piece.first_row + rows[own], records)
+                else:
+                    for some, values in read_numeric(self.types[label], records, conventions_of(self.locale)):
+                        yield spans[some], values

@@ -8,7 +8,6 @@ from itertools import compress, pairwise, zip_longest
 from fieldcut.values.amounts import Amount, amount_from
 from fieldcut.values.context import SpanContext
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.fast_path import simple_amount
 from fieldcut.values.lexicon import GAP
 from fieldcut.values.numerals import CENTS, MEASURE, scaled
 from fieldcut.values.pounds import POUNDS, pound_cues
@@ -46,9 +45,7 @@ def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
     context = SpanContext(text, 0, 0, conventions)
     for span in range(len(edges) // 2):
         context.start, context.end = edges[2 * span], edges[2 * span + 1]
-        if simple := simple_amount(context):
-            context.floor = simple.end
-        found = [simple] if simple else amounts_in(context, amounts[-1] if amounts else None)
+        found = amounts_in(context, amounts[-1] if amounts else None)
         found = [amount for amount in found if not _is_a_weight(text, amount)]
         amounts += found
         sources += [span] * len(found)
@@ -78,7 +75,7 @@ def amounts_in(context: SpanContext, previous: Amount | None = None) -> list[Amo
         if dash := _range_dash(text, amounts[-1] if amounts else earlier or previous, amount, figure.start):
             context.floor = dash
             amount = amount_from(context, figure)
-            amount.doubtful, amount.numeral = True, None
+            amount.doubtful = amount.compared = True
         context.floor = max(amount.end, figure.start + 1, context.floor + 1)
         if amount.start < amount.end and (amount.currencies or not _PERCENT.match(text, amount.end)):
             amounts.append(amount)
@@ -118,6 +115,7 @@ def _range_dash(text: str, low: Amount | None, high: Amount, first_digit: int) -
     dash = _DASH.match(text, low.end, first_digit)
     if not dash or (not low.currencies and CENTS.search(text, high.start, high.end)):  # A count, then a debit
         return None
+    high.compared = True
     rises = any(value < -high.value <= 10 * value for value in (low.value, scaled(low.value, high.power)))
     return dash.end() if rises else None
 
@@ -131,7 +129,7 @@ def _drops_its_thousands(text: str, low: Amount, high: Amount) -> bool:
     """Whether a range is written like "$120-150,000"."""
     if not _ROUND_THOUSANDS.search(text, high.start, high.end) or not low.value or not high.value:
         return False
-    low.numeral = high.numeral = None  # Each value now depends on both numerals, so neither is cached.
+    low.compared = high.compared = True
     return scaled(low.value, 3) < high.value < scaled(low.value, 4)
 
 
@@ -224,5 +222,5 @@ def _are_alike(low: Amount, high: Amount) -> bool:
 
 def _is_below(low: Amount, high: Amount) -> bool:
     """Whether `low` stays below `high` when given its scale. Neither value may then be cached by shape."""
-    low.numeral = high.numeral = None
+    low.compared = high.compared = True
     return bool(low.value and high.value and 0 < scaled(low.value, high.power) < high.value)

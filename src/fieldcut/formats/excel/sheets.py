@@ -46,13 +46,7 @@ def read(file: Input, reading: Reading) -> Source:
     """The table on the sheet that is asked for, or else on the fullest sheet that has the text column."""
     file.keep()
     with _damage_named(file.name):
-        archive = ZipFile(file.rewound())
-        if (size := sum(part.file_size for part in archive.infolist())) > limits.WORKBOOK_BYTES:
-            raise FieldcutError(
-                f"{file.name}: unpacks to {size:,} bytes and the limit is {limits.WORKBOOK_BYTES:,}. "
-                "Save the sheet as CSV, which has no limit."
-            )
-        book = Workbook(archive)
+        book = _workbook(file)
         sheet = _choose_sheet(file.name, book, reading)
         rows = book.rows(sheet)
         head = list(islice(rows, HEAD_ROWS))
@@ -81,6 +75,14 @@ def read(file: Input, reading: Reading) -> Source:
     )
     check_computed(source, [column])
     return source
+
+
+def shown_rows(file: Input) -> list[list[str]]:
+    """What the cells of a workbook's first sheet show."""
+    file.keep()
+    with _damage_named(file.name):
+        book = _workbook(file)
+        return [list(map(_shown, row)) for row in book.rows(book.sheets[0])]
 
 
 def check_computed(source: Source, columns: Iterable[int] | None = None) -> None:
@@ -225,6 +227,16 @@ class _Spool:
         for start in self._starts:
             self._file.seek(start)
             yield pickle.load(self._file)
+
+
+def _workbook(file: Input) -> Workbook:
+    archive = ZipFile(file.rewound())
+    if (size := sum(part.file_size for part in archive.infolist())) > limits.WORKBOOK_BYTES:
+        raise FieldcutError(
+            f"{file.name}: unpacks to {size:,} bytes and the limit is {limits.WORKBOOK_BYTES:,}. "
+            "Save the sheet as CSV, which has no limit."
+        )
+    return Workbook(archive)
 
 
 def _choose_sheet(name: str, book: Workbook, reading: Reading) -> Sheet:
