@@ -1,3 +1,4 @@
+import datetime
 import os
 import shutil
 import sys
@@ -80,3 +81,16 @@ def test_spark_reads_what_was_cut_from_its_own_folder_of_parts(session, model, t
     assert cut.select(frame.columns).collect() == frame.collect()
     assert [row.asDict() for row in cut.select(expected.column_names).collect()] == expected.to_pylist()
     assert pq.read_table(output)["valid_to"][0].as_py().year == 9999
+
+
+def test_one_partition_settles_the_dates_of_another(session):
+    marked = [
+        f"[{shop}](shop) on [{date}](date)" for shop, date in (("ALDI", "03/04"), ("AL-DI", "25/04"), ("Spar", "01/02"))
+    ]
+    model = fieldcut.learn(examples=marked, types={"date": "date"}, values={"shop": ["Aldi"]})
+    rows = [("AL-DI on 03/04", datetime.date(2019, 4, 5))] * 60 + [("Spar on 25/04", datetime.date(2024, 5, 1))]
+    frame = session.createDataFrame(rows, "raw string, posted date")
+    found = spark.parse(model, frame, "raw", reference_date="posted").select("shop_name", "date_value").collect()
+    assert list(map(tuple, found)) == [("Aldi", datetime.date(2019, 4, 3))] * 60 + [(None, datetime.date(2024, 4, 25))]
+    with pytest.warns(fieldcut.FieldcutWarning, match="60 dates of date could be read in two orders"):
+        spark.parse(model, frame.where("raw like 'AL%'"), "raw", reference_date=2024)

@@ -55,7 +55,7 @@ def test_a_stored_table_gains_no_second_set_of_columns(tmp_path):
     before, after = (
         next(csv.reader(Path(path).read_text("utf-8-sig").splitlines())) for path in (STORED / "corrected.csv", table)
     )
-    assert after[:-1] == before[:-1]
+    assert after[: len(before) - 1] == before[:-1] and after[len(before) :] == ["year_low", "year_high"]
 
 
 def test_a_stored_answers_file_opens_whole(tmp_path):

@@ -102,6 +102,10 @@ def test_a_column_that_mixes_orders_gives_only_the_dates_that_have_one_reading(d
     assert dates("13/04/2024", "04/14/2024", "03/04/2024", locale="de") == ["2024-04-13", "2024-04-14", None]
 
 
+def test_one_date_settles_any_number_of_others(dates):
+    assert set(dates(*["03/04/2024"] * 100, "25/04/2024")) == {"2024-04-03", "2024-04-25"}
+
+
 def test_a_stray_date_does_not_unsettle_its_column(dates):
     assert dates("03/04/2024", "04/14/2024", *["13/04/2024"] * 30)[:2] == ["2024-04-03", None]
 

@@ -108,7 +108,7 @@ def evidence_of(readings: Readings) -> Evidence:
 def orders_allowed(evidence: Evidence, locale: str | None) -> list[str]:
     """The column's order, or the two that remain if nothing settles it. Its own evidence outweighs the locale."""
     against = evidence.against
-    possible = [order for order, count in zip(ORDERS, against, strict=True) if count <= _STRAYS * against.max()]
+    possible = [order for order, count in zip(ORDERS, against, strict=True) if count <= _STRAYS * against[:2].max()]
     if (usual := date_words(locale).order) in possible:
         return [usual]
     # Nearly any day-first date could be year-first. The doubt is real only if the last number varies more.
