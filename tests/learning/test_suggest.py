@@ -1,6 +1,10 @@
+import numpy as np
 import pytest
 
 import fieldcut
+from fieldcut.arrays import offsets_of
+from fieldcut.learning.covering import choose
+from fieldcut.records import Cuts
 
 pytestmark = pytest.mark.filterwarnings("ignore:Fewer than")
 
@@ -25,3 +29,12 @@ def test_near_copies_come_after_all_other_rows():
 def test_blank_repeated_and_labelled_rows_are_never_suggested():
     rows = fieldcut.suggest(["a b", None, " ", "c d", "c d", "e f"], 9, examples=["[a](x) b"])
     assert sorted(rows) in ([3, 5], [4, 5])
+
+
+def test_text_outside_fields_that_looks_like_a_field_comes_before_other_text():
+    fees = [f"pets cost ${amount} a month" for amount in range(300, 310)]
+    tours = [f"come and see it on day {day}, or call" for day in "abcdefghij"]
+    rents = [f"rent is ${amount} a month" for amount in range(500, 520)]
+    starts, ends, fields = np.repeat(np.array([[8], [12], [0]], np.int32), len(rents), axis=1)
+    guesses = Cuts(offsets_of(np.repeat([0, 1], 20)), starts, ends, fields, np.full(len(rents), 0.9, np.float32), None)
+    assert choose([*fees, *tours, *rents], 1, ["rent is $500 a month"] * 5, guesses, np.array([5]))[0] < len(fees)

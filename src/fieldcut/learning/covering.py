@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fieldcut.arrays import Doubles, Offsets, owners
+from fieldcut.arrays import Doubles, Ints, Offsets, owners
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
 from fieldcut.text.features import FEATURES, features_of
@@ -12,11 +12,14 @@ from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens, tokenise
 
 _COVERED = 0.3  # What is left of a feature's worth each time that a labelled row has it.
-_LENGTH_COST = 0.1  # A row costs its length to this power: less picks longer rows, which teach more and take longer.
-_OWN_NEED = 0.3  # The power of a feature's need in this row, beside its need in all the others.
+_FILE_NEED = 0.6  # The power of a feature's need in all the other rows. Higher prefers the commonest features.
+_OWN_NEED = 0.8  # The power of its need in this row. Higher prefers doubtful rows to typical ones.
 _NEAR_COPY = 0.8  # A row that shares more than this of its features with one labelled row goes to the back.
-_OUTSIDE_FIELDS = 0.02  # The need of a token that the model leaves out of every field.
-_SCARCE = 0.5  # The added need of a token in a field with one example. It falls with the root of their number.
+_SCARCE = 1.0  # The added need of a span of a field with one example. It falls with the root of their number.
+_OUTSIDE_FIELDS = 0.02  # The least need of any token.
+# A token outside fields that looks just like those inside needs this many times an average span's need. How it looks
+# is judged by its few features that are most often inside.
+_NEAR_MISS, _NEAR_MISS_FEATURES = 2.0, 6
 
 
 def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cuts | None, uses: Offsets) -> list[int]:
@@ -25,27 +28,27 @@ def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cu
     `guesses` are a model's spans for the pool, if there is one, and `uses` counts the examples of each of its fields.
     """
     tokens = tokenise(Batch.of([*pool, *labelled]))
-    need = np.ones(len(tokens.attributes)) if guesses is None else _need(tokens, guesses, uses)
     features = Index.of(features_of(tokens)[0])[1]
+    need = np.ones(len(features)) if guesses is None else _need(tokens, features, guesses, uses)
     pairs, pair_of = np.unique(owners(tokens.offsets)[:, None] << 32 | features, return_inverse=True)
     rows, features = np.divmod(pairs, 1 << 32)  # Each feature of each row, once.
     need = np.bincount(pair_of.ravel(), need.repeat(FEATURES)) / np.bincount(pair_of.ravel())
     worth = np.bincount(features, need) * (1 - 1 / np.maximum(np.bincount(features), 1))  # Its need in other rows.
-    need **= _OWN_NEED
+    worth, need = worth**_FILE_NEED, need**_OWN_NEED
     edges = np.searchsorted(rows, np.arange(len(tokens.offsets)))
-    cost = (1.0 + np.diff(tokens.offsets)) ** _LENGTH_COST
-    is_copy, chosen = np.zeros(len(cost), np.bool_), list(range(len(pool), len(cost)))
+    texts = len(pool) + len(labelled)
+    is_copy, chosen = np.zeros(texts, np.bool_), list(range(len(pool), texts))
 
     def cover(row: int) -> None:
         has = np.zeros(len(worth), np.bool_)
         has[features[edges[row] : edges[row + 1]]] = True
         worth[has] *= _COVERED
-        is_copy[np.bincount(rows[has[features]], minlength=len(cost)) > _NEAR_COPY * np.diff(edges)] = True
+        is_copy[np.bincount(rows[has[features]], minlength=texts) > _NEAR_COPY * np.diff(edges)] = True
 
     for row in chosen:
         cover(row)
     for _ in range(min(count, len(pool))):
-        gain = np.bincount(rows, worth[features] * need, len(cost)) / cost
+        gain = np.bincount(rows, worth[features] * need, texts).astype(np.float64)
         gain[is_copy] = -1 / (1 + gain[is_copy])  # Below every other row, and still in order of gain.
         gain[chosen] = -np.inf
         chosen.append(int(gain.argmax()))
@@ -53,11 +56,24 @@ def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cu
     return chosen[len(labelled) :]
 
 
-def _need(tokens: Tokens, guesses: Cuts, uses: Offsets) -> Doubles:
-    """How much each token's label is wanted: more if its span is in doubt, or its field has few examples."""
+def _need(tokens: Tokens, features: Ints, guesses: Cuts, uses: Offsets) -> Doubles:
+    """How much each token's label is wanted.
+
+    A span is wanted if it is in doubt or its field has few examples, and its tokens share that. A token outside fields
+    is wanted if it may be a field that was missed, as a fee may be where rents are fields.
+    """
     assert guesses.span_confidence is not None
     places = owners(tokens.offsets) << 32 | tokens.starts
     first, stop = (np.searchsorted(places, owners(guesses.offsets) << 32 | at) for at in (guesses.starts, guesses.ends))
-    wanted = 1 - guesses.span_confidence + _SCARCE / np.sqrt(np.maximum(uses, 1))[guesses.fields]
-    steps = np.bincount(first, wanted, len(places) + 1) - np.bincount(stop, wanted, len(places) + 1)
-    return _OUTSIDE_FIELDS + np.cumsum(steps)[:-1]
+
+    def in_spans(values: Doubles) -> Doubles:
+        steps = np.bincount(first, values, len(places) + 1) - np.bincount(stop, values, len(places) + 1)
+        return np.cumsum(steps, dtype=np.float64)[:-1]
+
+    scarcity = _SCARCE / np.sqrt(np.maximum(uses, 1)) * uses.any()
+    wanted = (1 - guesses.span_confidence + scarcity[guesses.fields]) / np.sqrt(np.maximum(stop - first, 1))
+    is_inside = in_spans(np.ones(len(first))) > 0
+    share_inside = np.bincount(features.ravel(), is_inside.repeat(FEATURES)) / (np.bincount(features.ravel()) + 1)
+    likeness = np.sort(share_inside[features])[:, -_NEAR_MISS_FEATURES:].mean(axis=1) ** 2
+    near_miss = _NEAR_MISS * likeness * wanted.sum() / max(len(wanted), 1)
+    return _OUTSIDE_FIELDS + np.where(is_inside, in_spans(wanted), near_miss)
