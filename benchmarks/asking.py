@@ -123,7 +123,7 @@ def scale(folder, args):
 
 
 def real(folder, args):
-    asking = ["--ask", args.model, "--ask-url", args.url]
+    asking = ["--ask", args.model, "--ask-url", args.url, "--budget", "60"]
     figures = [[cut(folder, name, *options)[0] for name in args.sets] for options in ([], asking)]
     print_scores(["Labeller", *args.sets], ["None", args.model], np.array(figures))
 

@@ -5,6 +5,9 @@ import os
 import shutil
 import socket
 import subprocess
+import time
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -19,14 +22,23 @@ pytestmark = pytest.mark.skipif(
 )
 
 
+def is_ready(port):
+    with suppress(OSError), closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", "/health")
+        return connection.getresponse().status == 200
+    return False
+
+
 @pytest.fixture(scope="module")
 def url():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [PROGRAM, "-m", WEIGHTS, "--host", "127.0.0.1", "--port", str(port), "-c", "4096", "-t", "1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
-            assert any(b"listening on" in line for line in server.stdout)
+            while not is_ready(port):
+                assert server.poll() is None
+                time.sleep(0.2)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
             server.kill()
@@ -40,5 +52,7 @@ def test_its_answers_are_placed_and_the_table_is_written(url, sales, told, capsy
     assert main(f"cut sales.txt {told} --ask small --ask-url {url} --budget 6 -o out.jsonl".split()) == 0
     assert "tokens" in capsys.readouterr().err
     [answers] = Path().glob("out.small.*.jsonl")
-    assert any(json.loads(line).get("spans", json.loads(line).get("trial spans")) for line in answers.open("rb"))
+    assert any(
+        line.get("spans") or line.get("trial spans") for line in map(json.loads, answers.read_bytes().splitlines())
+    )
     assert len(Path("out.jsonl").read_bytes().splitlines()) == len(sales.texts)

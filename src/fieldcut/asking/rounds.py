@@ -30,6 +30,7 @@ _ROUNDS, _FEWEST_ROWS = 10, 8  # More rounds choose better; each relearns, and s
 _CANDIDATES = 4  # A round's rows are the most varied among this many times as many of the most doubtful.
 _FILE_SHARE, _FILE_POOL = 0.25, 2_000  # Of the budget, for the whole file's most doubtful rows; and how many are kept.
 _RECENT, _AGREED = 30, 27  # The loop stops once fieldcut had guessed this many of the last so many answers.
+_ENOUGH_TO_JUDGE = 60  # Rows after which a labeller is stopped, if its values are mostly not in their rows.
 _TRIAL_TEXTS = 1_000  # Unlabelled rows that fieldcut has in the trial. More are slower, and add little.
 
 
@@ -98,7 +99,8 @@ class Loop:
         if self.is_sampled and self._is_open(stage := "file") and (model := self._model()):
             self._rounds(stage, self._most_doubtful(model), 0)
         self.progress("Checking the answers", 0)
-        examples = with_confidence(self._usable(), self.examples, trial.labeller, self._learn)
+        usable = [] if self.examples and self._is_useless() else self._usable()
+        examples = with_confidence(usable, self.examples, trial.labeller, self._learn)
         self._warn(trial)
         return Outcome(examples, self.answers, earlier, trial, self._is_settled(stage))
 
@@ -153,8 +155,9 @@ class Loop:
         return sum(recent) >= _AGREED
 
     def _is_useless(self) -> bool:
-        """Whether many rows were sent, and no value in any reply could be placed."""
-        return len(self.answers) >= 2 * _RECENT and not any(_is_usable(answer.record) for answer in self.answers)
+        """Whether many rows were sent, and no more than half of the values in the replies could be placed."""
+        placed = sum(len(answer.record.spans) for answer in self.answers if answer.record)
+        return len(self.answers) >= _ENOUGH_TO_JUDGE and placed <= sum(answer.unplaced for answer in self.answers)
 
     def _usable(self) -> list[Record]:
         """The answers that say something, less those that the user's examples outrank. The fullest come first."""
@@ -185,8 +188,10 @@ class Loop:
                 f"On {trial.labeller.records} of your examples, {name} scored an F1 of {trial.labeller.f1:.0f}, and "
                 f"fieldcut alone {trial.alone.f1:.0f}. Going on without it. Try a larger model, or describe the fields."
             )
-        elif trial.is_failed or (self.answers and self._is_useless()):
-            messages.append(f"No reply from {name} could be used. Going on without it. Try another model.")
+        elif trial.is_failed or self._is_useless():
+            then = "Going on without it" if self.examples else "Expect many mistakes"
+            again = f", or delete {path} to try this one again" if (path := self.labeller.answers.path) else ""
+            messages.append(f"Little or nothing that {name} replied could be used. {then}. Try another model{again}.")
         if failed:
             messages.append(
                 f"The requests for {counted(len(failed), 'row')} failed ({next(reversed(failed.values()))}). "

@@ -13,7 +13,8 @@ from fieldcut.errors import FieldcutError
 # The client waits as long as Retry-After says, or else doubles its wait. Six tries outlast about twenty seconds of
 # trouble; more would be slow to give up on a server that is down.
 RETRIES = 6
-_PROBE_SECONDS = 10
+_CONNECT_SECONDS = 10
+_REPLY_SECONDS = 1_800  # A model on a laptop may write a few tokens a second, and take the requests one at a time.
 _SHOWN_CHARACTERS = 300  # Of what a server says.
 
 _ADDRESSES = "such as http://127.0.0.1:11434/v1 for Ollama"
@@ -57,6 +58,7 @@ class Server:
             base_url=url,
             api_key=self._key or "none",
             max_retries=RETRIES,
+            timeout=openai.Timeout(_REPLY_SECONDS, connect=_CONNECT_SECONDS),
             http_client=openai.DefaultHttpxClient(follow_redirects=False),  # Rows go only to the host that was named.
         )
         self._refused: set[str] = set()
@@ -69,7 +71,7 @@ class Server:
         if self._models is not None:
             return
         try:
-            listing = self._client.with_options(max_retries=0, timeout=_PROBE_SECONDS).get("models", cast_to=object)
+            listing = self._client.with_options(max_retries=0, timeout=_CONNECT_SECONDS).get("models", cast_to=object)
         except openai.APIConnectionError as error:
             raise FieldcutError(
                 f"{self.host} does not answer ({self._shown(error.__cause__ or error)}). "
