@@ -84,7 +84,12 @@ def _print_summary(loop: Loop, outcome: Outcome) -> None:
     if unplaced := sum(answer.unplaced for answer in answers):
         say(f"Left out {counted(unplaced, 'value')} that had no sure place in the text.")
     if tokens := sum(answer.tokens for answer in answers):
-        usual = [answer for answer in answers if answer.stage != "trial"] or answers  # The test's requests are small.
-        every = loop.characters * sum(answer.tokens for answer in usual) / sum(len(answer.text) for answer in usual)
-        rounded = float(f"{every:.2g}")
-        say(f"That took {counted(tokens, 'token')}. Asking about every row would take about {rounded:,.0f}.")
+        every = f" Asking about every row would take about {all_rows:,.0f}." if (all_rows := _every_row(loop)) else ""
+        say(f"That took {counted(tokens, 'token')}.{every}")
+
+
+def _every_row(loop: Loop) -> float:
+    """The tokens that all the rows would take, to two digits. The test's small requests are no guide to that."""
+    usual = [answer for answer in loop.answers if answer.stage != "trial"]
+    rate = sum(answer.tokens for answer in usual) / max(1, sum(len(answer.text) for answer in usual))
+    return float(f"{rate * loop.characters:.2g}")
