@@ -23,6 +23,11 @@ def test_descriptions_alone_are_enough(sales):
     assert rows_right(sales, ask(sales.texts, sales.expert, describe=DESCRIBED, budget=24)) > 95
 
 
+def test_a_described_field_that_no_answer_has_is_named(sales):
+    with pytest.warns(FieldcutWarning, match="No answer has 'price'"):
+        ask(sales.texts, sales.expert, describe=DESCRIBED | {"price": "what it costs"}, budget=4)
+
+
 def test_asking_stops_once_the_guesses_agree_and_a_second_run_sends_nothing(sales):
     first = ask(sales.texts, sales.expert, examples=sales.examples, answers="a.jsonl")
     sent = len(sales.asked)
@@ -69,6 +74,14 @@ def test_a_labeller_that_never_answers_is_not_sent_the_whole_budget(sales):
     with pytest.warns(FieldcutWarning, match="could be used"):
         assert ask(sales.texts, lambda chat: sales.expert(chat) and "I cannot.", describe=DESCRIBED) == []
     assert len(sales.asked) == 60
+
+
+def test_a_labeller_whose_values_are_mostly_not_in_their_rows_is_dropped_even_without_a_trial(sales):
+    def inventor(chat):
+        return sales.expert(chat).replace('"text": "1', '"text": "0').replace('m", "text": "', 'm", "text": "the ')
+
+    with pytest.warns(FieldcutWarning, match="could be used. Going on without it"):
+        assert ask(sales.texts, inventor, examples=sales.examples[:1]) == []
 
 
 def test_an_answer_that_the_other_answers_contradict_is_the_least_confident(sales):

@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -122,7 +123,7 @@ def test_a_wrong_key_model_or_path_is_an_error_at_the_first_request(server, labe
     server.fault = lambda *_: reply
     with pytest.raises(FieldcutError, match=remedy) as raised:
         label(sales.texts[:2])
-    assert KEY not in str(raised.value)
+    assert KEY not in str(raised.value) and not Path("answers.jsonl").exists()
     assert [request["key"] for request in server.requests] == [f"Bearer {KEY}"]
 
 

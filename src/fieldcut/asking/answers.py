@@ -65,6 +65,8 @@ class Answers:
                     write_text(file, "\n" * (file.read(1) not in b"\n") + "".join(lines))
                     file.flush()
                     os.fsync(file.fileno())
+                if not self.path.stat().st_size:
+                    self.path.unlink()
             except OSError as error:
                 raise FieldcutError(
                     f"{self.path}: cannot be written ({error.strerror}). Check the folder's permissions and free space."

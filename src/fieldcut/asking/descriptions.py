@@ -37,5 +37,7 @@ def fields_of(examples: Sequence[Record], describe: Mapping[str, str] | None, se
         for name, meaning in describe.items()
     }
     if not (named or meanings):
-        raise FieldcutError("The language model must be told the fields. Give examples, or describe each field.")
+        raise FieldcutError(
+            "The language model must be told the fields. Give examples, or describe each field (--describe FILE)."
+        )
     return {label: meanings.get(label, "") for label in field_labels((), [*named, *meanings], None)}

@@ -15,6 +15,7 @@ from fieldcut.asking.confidence import with_confidence
 from fieldcut.asking.labeller import Labeller
 from fieldcut.asking.trial import Trial, run_trial
 from fieldcut.errors import FieldcutWarning, counted
+from fieldcut.formats.header import listed
 from fieldcut.jobs.job import text_key
 from fieldcut.learning import checks
 from fieldcut.learning.data import Progress, quiet
@@ -102,6 +103,10 @@ class Loop:
         usable = [] if self.examples and self._is_useless() else self._usable()
         examples = with_confidence(usable, self.examples, trial.labeller, self._learn)
         self._warn(trial)
+        found = {span.label for example in (*self.examples, *examples) for span in example.spans}
+        if examples and (absent := [label for label in self.labeller.fields if label not in found]):
+            message = f"No answer has {listed(absent)}. If some rows do, mark one as an example, or raise the budget."
+            warnings.warn(message, FieldcutWarning, stacklevel=3)
         return Outcome(examples, self.answers, earlier, trial, self._is_settled(stage))
 
     def _rounds(self, stage: Stage, pool: Sequence[str], reserve: int) -> None:

@@ -66,7 +66,8 @@ def with_answers(args: Namespace, inputs: Inputs, descriptions: dict[str, str]) 
 def _output(args: Namespace) -> Path:
     """The file that the answers go beside. A run that writes to a pipe keeps them in the current folder."""
     if args.output in (None, "-") or (Path(args.output).exists() and not Path(args.output).is_file()):
-        return Path("answers" if args.texts == "-" else Path(args.texts).resolve().name)
+        texts = Path("answers" if args.texts == "-" else args.texts).resolve()
+        return texts if Path.cwd().is_relative_to(texts) else Path(texts.name)  # Not among a folder's own records
     return Path(args.output)
 
 
