@@ -45,7 +45,7 @@ def test_charts_sheets_formats_formulas_and_their_results_are_kept(run, book):
     before = parts()
     assert run(CUT).code == 0
     after = parts()
-    assert list(after) == list(before) and {name for name in before if before[name] != after[name]} == {SHEET}
+    assert set(after) == set(before) and {name for name in before if before[name] != after[name]} == {SHEET}
     for data_only, size in ((True, 22), (False, "=LEN(B30)")):
         with Path("in.xlsx").open("rb") as file:
             row = list(openpyxl.load_workbook(file, read_only=True, data_only=data_only).active.rows)[29]

@@ -94,3 +94,19 @@ def test_one_partition_settles_the_dates_of_another(session):
     assert list(map(tuple, found)) == [("Aldi", datetime.date(2019, 4, 3))] * 60 + [(None, datetime.date(2024, 4, 25))]
     with pytest.warns(fieldcut.FieldcutWarning, match="60 dates of date could be read in two orders"):
         spark.parse(model, frame.where("raw like 'AL%'"), "raw", reference_date=2024)
+
+
+def test_spark_explodes_as_one_process_does(session):
+    lines = [
+        "[Kane](scorer) [12](minute)', [45](minute)'; [Saka](scorer) [80](minute)'",
+        "[Foden](scorer) [9](minute)'",
+    ]
+    texts = ["Kane 12', 45'; Saka 80'", None, "Foden 9'", "Saka 3', 61'"]
+    model = fieldcut.learn(texts, examples=lines, types={"minute": "number"})
+    frame = session.createDataFrame(list(enumerate(texts)), "id long, raw string")
+    rows = spark.parse(model, frame, "raw", explode=["scorer", "minute"]).collect()
+    goals = [(0, "Kane", 12), (0, "Kane", 45), (0, "Saka", 80), (1, None, None), (2, "Foden", 9)]
+    assert [(row.id, row.scorer, row.minute_value) for row in rows] == [*goals, (3, "Saka", 3), (3, "Saka", 61)]
+    numbers = [row.row for row in rows]
+    assert numbers == sorted(numbers) and numbers[0] == 1 and len(set(numbers)) == len(texts)
+    assert "minute_values" not in rows[0].asDict()

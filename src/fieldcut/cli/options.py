@@ -96,7 +96,16 @@ def add_parsing(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--review", metavar="FILE", help="write the rows most worth checking")
     parser.add_argument("--spot-check", metavar="FILE", help="write random rows to check, to measure accuracy")
+    parser.add_argument("--final", action="store_true", help="write a finished table, not one to correct and cut again")
     group = parser.add_argument_group("parsing")
+    group.add_argument(
+        "--explode",
+        metavar="FIELD,...",
+        type=names,
+        action="extend",
+        default=[],
+        help="write a row for each group of these fields, such as scorer,minute",
+    )
     group.add_argument(
         "--reference-date", metavar="DATE", help="supplies the years that dates leave out: a date, a year or a column"
     )

@@ -16,14 +16,15 @@ from fieldcut.cli.values import values_files
 from fieldcut.errors import FieldcutError, counted
 from fieldcut.evaluation.estimate import estimated
 from fieldcut.formats.opening import same_file, write_text
-from fieldcut.formats.output import Result
+from fieldcut.formats.output import Result, Shape
 from fieldcut.formats.references.entries import check_parts
-from fieldcut.formats.registry import output_suffix
+from fieldcut.formats.registry import BY_SUFFIX, FORMATS, output_suffix
 from fieldcut.jobs.corrections import check_keeps_corrections
 from fieldcut.jobs.job import Changes, Job, sample_texts
 from fieldcut.jobs.results import write_results
 from fieldcut.jobs.streaming import Tally, parse_job
 from fieldcut.learning.data import quiet
+from fieldcut.models.groups import checked_fields, exploded
 from fieldcut.models.model import Model
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record
@@ -38,7 +39,10 @@ def check_outputs(args: Namespace, inputs: Iterable[str | None]) -> None:
     output = "-" if args.output is None else args.output
     suffix = output_suffix(output)
     keeps_all = suffix != ".txt" and suffix == Path(args.texts).suffix.lower()
-    check_target(output, [*inputs, None if keeps_all else args.texts])
+    if args.explode and not (BY_SUFFIX[suffix].is_table or BY_SUFFIX[suffix] is FORMATS["jsonl"]):
+        raise FieldcutError(f"{output}: --explode needs a table or JSON Lines. Write .csv, .xlsx, .parquet or .jsonl.")
+    # A finished table no longer says which rows were typed and which were guessed.
+    check_target(output, [*inputs, None if keeps_all and not (args.final or args.explode) else args.texts])
     check_targets(args, [*inputs, args.texts, args.output])
 
 
@@ -51,6 +55,7 @@ def check_old_output(args: Namespace, job: Job) -> None:
 def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Parsed], None] | None = None) -> None:
     """Parse `job` into the outputs that `args` name. `on_chunk` is called with each parsed chunk."""
     output, tally, changes = args.output or "-", Tally(), Changes()
+    shape = Shape(args.final, checked_fields(args.explode, model.labels))
     check_parts(dict(args.cite), model.labels)
     if args.reference_date is not None and "date" not in model.types.values():
         raise FieldcutError("--reference-date is for dates, and no field is one. Add --type FIELD=date.")
@@ -70,20 +75,18 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
                 progress("Parsing", result.rows.done)
 
         if is_shown:
-            _show(results())
+            _show(results(), shape.explode)
         else:
-            changes = write_results(output, job.source, job.filling, results(), dict(args.cite))
+            changes = write_results(output, job.source, job.filling, results(), shape, dict(args.cite))
     _print_summary(model, tally, changes, args.output)
     write_rows_to_check(args, model.undated(), job, sample)
 
 
-def _show(results: Iterable[Result]) -> None:
+def _show(results: Iterable[Result], explode: Sequence[str]) -> None:
     colour = not os.environ.get("NO_COLOR")
-    for result in results:
-        lines = (
-            f"error: {record.error}" if record.error else _painted(record, result.parsed.labels, colour)
-            for record in result.parsed
-        )
+    batches = (result.parsed for result in results)
+    for parsed in (groups.parsed for each in batches for groups in exploded(each, explode)) if explode else batches:
+        lines = (f"error: {each.error}" if each.error else _painted(each, parsed.labels, colour) for each in parsed)
         write_text(sys.stdout.buffer, "".join(f"{line}\n" for line in lines))
         sys.stdout.buffer.flush()
 

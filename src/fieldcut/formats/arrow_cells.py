@@ -4,9 +4,11 @@ import base64
 import json
 import math
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 _Change = Callable[[pa.DataType], pa.DataType]
 
@@ -23,6 +25,16 @@ def python_cells(column: pa.Array | pa.ChunkedArray) -> list[Any]:
     except (ValueError, OverflowError):  # Nanoseconds, or a year outside 1 to 9999
         values = _cast(column, lambda kind: pa.string() if pa.types.is_temporal(kind) else kind).to_pylist()
     return list(map(_portable, values))
+
+
+def model_cells(column: pa.ChunkedArray) -> list[Any]:
+    """A column of a model's table, as a person would like to read it."""
+    if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
+        column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
+    cells: list[Any] = column.to_pylist()
+    if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
+        return [None if cell is None else Decimal(format(cell, "f").rstrip("0")) for cell in cells]
+    return cells
 
 
 def _cast(column: Any, change: _Change) -> Any:

@@ -94,7 +94,7 @@ def write(file: IO[bytes], output: Output) -> None:
 
     write_text(file, "\ufeff" * dialect.has_bom)
     add([*(source.above if output.in_place else ()), titles])
-    for rows, columns in table.chunks:
+    for rows, columns, _ in table.chunks:
         add(zip(*table.layout.kept(_as_delimited(columns, rows, source, table.layout)), strict=True))
 
 

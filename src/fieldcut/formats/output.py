@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fieldcut import limits
+from fieldcut.arrays import Bools
 from fieldcut.formats.source import Rows, Source
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record, too_long
@@ -31,6 +32,22 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """What an output holds. By default a table is a working one, which can be corrected and cut again."""
+
+    final: bool = False  # Only the input, the fields, their values and the confidence
+    explode: Sequence[str] = ()  # The fields whose groups get a row each
+
+    @property
+    def is_final(self) -> bool:
+        """An exploded table is final too, since none of its rows is a whole example."""
+        return self.final or bool(self.explode)
+
+
+WORKING = Shape()
+
+
+@dataclass(frozen=True)
 class Layout:
     """Where each column of a model's table goes in the output."""
 
@@ -40,20 +57,30 @@ class Layout:
     tick: int | None = None
     stamp: int | None = None
     values: Sequence[int] = ()  # The columns of amounts and currencies, in the order that stamps list them.
-    dropped: Collection[int] = ()  # An earlier run's guesses that this run has no column for.
+    dropped: Collection[int] = ()  # An earlier run's guesses that this run has no column for, and what is not final.
     filled: Collection[int] = ()  # Every column that this run writes.
+    numbers: int | None = None  # In an exploded table, the column that says which row each came from.
 
     def kept(self, columns: Sequence[Any]) -> list[Any]:
-        """`columns`, less those that are dropped."""
-        return [column for at, column in enumerate(columns) if at not in self.dropped]
+        """`columns`, less those that are dropped. Row numbers go first."""
+        kept = [at for at in range(len(columns)) if at not in self.dropped]
+        return [columns[at] for at in sorted(kept, key=lambda at: at != self.numbers)]
+
+
+class Chunk(NamedTuple):
+    """Rows of a source, and their columns in the output."""
+
+    rows: Rows
+    columns: Sequence[Any]
+    doubtful: Mapping[int, Bools] = {}  # For some columns, the rows whose cell is worth checking
 
 
 @dataclass(frozen=True)
 class Table:
-    """Results as columns. Each chunk pairs rows of the source with their output columns."""
+    """Results as columns."""
 
     layout: Layout
-    chunks: Iterable[tuple[Rows, Sequence[Any]]]
+    chunks: Iterable[Chunk]
     labels: Sequence[str] = ()
     schema: Any = None  # The Arrow schema of the model's own table
 

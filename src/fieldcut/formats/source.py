@@ -1,9 +1,12 @@
 """What every reader returns: rows of text, a chunk at a time, with each row's other columns or keys."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from fieldcut.arrays import Offsets
 from fieldcut.records import Record
 
 T = TypeVar("T")
@@ -43,13 +46,29 @@ class Rows:
 
         return python_cells(cells)
 
+    def take(self, rows: Offsets) -> Rows:
+        """These rows, which may repeat."""
+        shown = self.shown
+        return replace(
+            self,
+            texts=taken(self.texts, rows),
+            columns=[taken(column, rows) for column in self.columns],
+            objects=self.objects and taken(self.objects, rows),
+            shown=shown and (lambda column: taken(shown(column), rows)),
+        )
+
+
+def taken(cells: Any, rows: Offsets) -> Any:
+    """The cells in these `rows` of a sequence, a `Column` or an Arrow array."""
+    return cells.take(rows) if hasattr(cells, "take") else list(map(cells.__getitem__, rows.tolist()))
+
 
 @dataclass(frozen=True)
 class Source:
     """An opened input. Each call of `chunks` is a pass over it; call `keep` first to make more than one."""
 
     name: str
-    kind: str  # "text", "json", "delimited", "excel" or "parquet"
+    kind: str  # "text", "json", "delimited", "excel", "parquet" or "frame"
     chunks: Callable[[], Iterator[Rows]]
     keep: Callable[[], None] = lambda: None
     header: tuple[str, ...] = ("text",)
@@ -62,7 +81,7 @@ class Source:
 
     @property
     def is_table(self) -> bool:
-        return self.kind in ("delimited", "excel", "parquet")
+        return self.kind in ("delimited", "excel", "parquet", "frame")
 
     def keeps_workbook(self, suffix: str) -> bool:
         """Whether an output with this `suffix` is a copy of the source's workbook. An .xlsx file holds no macros."""

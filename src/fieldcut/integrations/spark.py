@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,9 @@ import pyarrow as pa
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.header import listed
 from fieldcut.formats.stamps import free_name
+from fieldcut.models.groups import ROW, checked_fields, exploded, list_columns
 from fieldcut.models.model import Model
+from fieldcut.models.parsed import Parsed
 from fieldcut.text.column import as_column
 
 if TYPE_CHECKING:
@@ -24,22 +26,34 @@ if TYPE_CHECKING:
 
 
 def parse(
-    model: Model, frame: DataFrame, column: str, *, confidence: bool = True, reference_date: object = None
+    model: Model,
+    frame: DataFrame,
+    column: str,
+    *,
+    confidence: bool = True,
+    reference_date: object = None,
+    explode: str | Sequence[str] = (),
 ) -> DataFrame:
     """`frame` with the columns that `model.parse(texts).to_arrow()` gives for the texts in `column`.
 
     The model is broadcast, so each worker receives it once. A task uses one thread, since Spark runs one on each core.
     `reference_date` is a date, or the name of a column. If the model reads dates, a first job finds the order of day
     and month from the whole column, at once.
+    With `explode`, each group of those fields gets a row, and a first column numbers the rows that they came from.
     """
+    from pyspark.sql.functions import monotonically_increasing_id
     from pyspark.sql.pandas.types import from_arrow_type
     from pyspark.sql.types import StringType, StructField, StructType
 
     texts = [field.name for field in frame.schema if isinstance(field.dataType, StringType)]
     if column not in texts:
         raise FieldcutError(f"No column of text is called {column!r}. Name one of these: {listed(texts) or 'none'}.")
+    if fields := checked_fields(explode, model.labels):
+        frame = frame.select((monotonically_increasing_id() + 1).alias(free_name(ROW, frame.columns)), "*")
     at, names, added = frame.columns.index(column), list(frame.columns), []
-    for field in model.parse([], confidence=confidence).to_arrow().schema:
+    empty = model.parse([], confidence=confidence).to_arrow()
+    unused = list_columns(fields, empty.column_names, model.labels)
+    for field in empty.drop_columns(unused).schema:
         names.append(free_name(field.name, names))
         added.append(StructField(names[-1], from_arrow_type(field.type)))
     shared = frame.sparkSession.sparkContext.broadcast(model)
@@ -58,13 +72,21 @@ def parse(
             problems = reader.problems_foreseen(k) if k in evidence else {}
             model.schema.warn_of_open_dates({(label, problem): count for problem, count in problems.items()})
 
+    def joined(batch: pa.RecordBatch, parsed: Parsed) -> Iterator[pa.RecordBatch]:
+        table = parsed.to_arrow().drop_columns(unused)
+        cells = [c.cast(pa.string()) if c.type == pa.large_string() and not large else c for c in table.columns]
+        yield from pa.table([*batch.columns, *cells], names).to_batches()
+
     def parse_batches(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
             model: Model = shared.value
             dates = model.schema.date_reader(evidence, references(batch)) if model.schema and evidence else None
-            table = model.read_values(model.find_spans(batch.column(at), confidence, 1), dates, confidence).to_arrow()
-            cells = [c.cast(pa.string()) if c.type == pa.large_string() and not large else c for c in table.columns]
-            yield from pa.table([*batch.columns, *cells], names).to_batches()
+            parsed = model.read_values(model.find_spans(batch.column(at), confidence, 1), dates, confidence)
+            if fields:
+                for groups in exploded(parsed, fields):
+                    yield from joined(batch.take(groups.rows), groups.parsed)
+            else:
+                yield from joined(batch, parsed)
 
     return frame.mapInArrow(parse_batches, StructType([*frame.schema, *added]))
 

@@ -8,7 +8,7 @@ from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.formats.header import NoSuchColumn, folded
 from fieldcut.formats.inline import read_inline
 from fieldcut.formats.opening import Input, PathLike, write_text, writing
-from fieldcut.formats.output import Layout, Output, Table
+from fieldcut.formats.output import Chunk, Layout, Output, Table
 from fieldcut.formats.registry import BY_SUFFIX, TEXT, Format, function, input_format, output_suffix
 from fieldcut.formats.repeats import join_values
 from fieldcut.formats.source import Reading, Rows, Source
@@ -97,7 +97,7 @@ def write_examples(
         header = ["text", *(free_name(name, ["text"]) for name in names)]
         texts, fields = [record.text for record in records], ([_cell(each, name) for each in records] for name in names)
         source = Source("-", "text", lambda: iter(()), header=tuple(header))
-        table = Table(Layout(header, {}, {}), [(Rows(0, texts), [texts, *fields])])
+        table = Table(Layout(header, {}, {}), [Chunk(Rows(0, texts), [texts, *fields])])
         function(form.write)(file, Output(source, output_suffix(path), iter(()), lambda: table))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from fieldcut.formats.jsonl import tabulated
 from fieldcut.formats.opening import PathLike, same_file, writing
-from fieldcut.formats.output import Output, Result, Table
+from fieldcut.formats.output import WORKING, Output, Result, Shape, Table
 from fieldcut.formats.registry import BY_SUFFIX, function, output_suffix
 from fieldcut.formats.source import Rows, Source
 from fieldcut.jobs.filling import Filling
@@ -26,18 +26,27 @@ def fitted(source: Source, path: PathLike) -> Source:
 
 
 def write_results(
-    path: PathLike, source: Source, filling: Filling, results: Iterator[Result], cite: Mapping[str, str] | None = None
+    path: PathLike,
+    source: Source,
+    filling: Filling,
+    results: Iterator[Result],
+    shape: Shape = WORKING,
+    cite: Mapping[str, str] | None = None,
 ) -> Changes:
     """Write the rows of `source`, which has been `fitted` to `path`, with their fields."""
 
     def table() -> Table:
         from fieldcut.jobs.tables import laid_out  # Only tables need Arrow.
 
-        return laid_out(output, filling, changes)
+        return laid_out(source, results, filling, changes, shape, suffix, in_place)
 
+    changes, suffix, in_place = Changes(), output_suffix(path), same_file(path, source.name)
+    if shape.explode and not BY_SUFFIX[suffix].is_table:
+        from fieldcut.jobs.finishing import exploded_records
+
+        source, results = exploded_records(source, results, shape.explode)
     stale = () if filling.stamp is None else (*filling.fields.values(), *filling.derived, filling.stamp)
-    changes = Changes()
-    output = Output(source, output_suffix(path), results, table, same_file(path, source.name), stale, cite or {})
+    output = Output(source, suffix, results, table, in_place, stale, cite or {})
     _check_formulas(source, output.suffix)
     with writing(path) as file:
         function(BY_SUFFIX[output.suffix].write)(file, output)

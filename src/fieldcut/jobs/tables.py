@@ -1,23 +1,24 @@
 """An output table: every input column as it was, then the fields. What a person typed is never overwritten."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from fieldcut.arrays import Bools, owners
 from fieldcut.errors import FieldcutError
+from fieldcut.formats.arrow_cells import model_cells
 from fieldcut.formats.header import cell_text, folded
-from fieldcut.formats.output import Layout, Output, Result, Table
+from fieldcut.formats.output import Chunk, Layout, Result, Shape, Table
 from fieldcut.formats.parquet.footers import earlier_runs
 from fieldcut.formats.registry import EDITED_TABLES
 from fieldcut.formats.source import Rows, Source
 from fieldcut.formats.stamps import (
     ASKED,
+    CONFIDENCE,
     EDITED,
     GIVEN,
     TICK,
@@ -32,33 +33,67 @@ from fieldcut.formats.stamps import (
     value_stamp,
 )
 from fieldcut.jobs.filling import Filling
+from fieldcut.jobs.finishing import exploded_chunks, finished
 from fieldcut.jobs.job import Changes
 from fieldcut.jobs.locate import Filled
+from fieldcut.models.parsed import Parsed
 from fieldcut.records import UNKNOWN, Record
 from fieldcut.text.column import as_column
+from fieldcut.text.names import unused
+
+# A cell is shaded below this confidence. Higher catches more mistakes, and shades more cells that are right.
+DOUBTFUL = 0.6
 
 
-def laid_out(output: Output, filling: Filling, changes: Changes) -> Table:
-    """The results, of which there is at least one, as the columns of the output."""
-    source, first = output.source, next(output.results)
-    labels = first.parsed.labels
-    # A table that nobody corrects by hand needs stamps only to tell guesses from cells that were typed.
-    is_edited = output.suffix in EDITED_TABLES
-    stamped = is_edited or bool(filling.fields)
-    schema = _arrow(first, stamped).schema
-    replaced = _replaced(source, labels, output.in_place and not stamped)
-    layout = _layout(source, filling, schema.names, labels, stamped, replaced)
-    results = chain([first], output.results)
-    return Table(layout, ((r.rows, _columns(r, layout, filling, changes, is_edited)) for r in results), labels, schema)
+def laid_out(
+    source: Source,
+    results: Iterator[Result],
+    filling: Filling,
+    changes: Changes,
+    shape: Shape,
+    suffix: str = "",
+    in_place: bool = False,
+) -> Table:
+    """The `results`, of which there is at least one, as the columns of a file with this `suffix`, or of a frame."""
+    first = next(results)
+    labels, is_edited = first.parsed.labels, suffix in EDITED_TABLES
+    # A table that nobody will correct by hand needs stamps only to tell guesses from cells that were typed.
+    stamped = ((is_edited or not suffix) and not shape.is_final) or bool(filling.fields)
+    marks_asked = not stamped and not shape.is_final
+    schema = _arrow(first, marks_asked).schema
+    replaced = _replaced(source, labels, in_place and not stamped)
+    working = _layout(source, filling, schema.names, labels, stamped, replaced)
+    layout = finished(working, labels, shape.explode) if shape.is_final else working
+
+    def chunks(result: Result) -> Iterable[Chunk]:
+        table = _arrow(result, marks_asked)
+        chunk = Chunk(result.rows, _columns(result, table, working, filling, changes, is_edited))
+        if shape.explode:
+            return exploded_chunks(chunk, result.parsed, table, layout, shape.explode, source)
+        return [chunk if shape.final else chunk._replace(doubtful=_doubtful(result.parsed, layout))]
+
+    return Table(layout, chain.from_iterable(map(chunks, chain([first], results))), labels, schema)
 
 
-def _arrow(result: Result, stamped: bool) -> pa.Table:
-    """The model's own columns. Without stamps there is no `checked` column, so asked rows are marked in another."""
+def _arrow(result: Result, marks_asked: bool) -> pa.Table:
+    """The model's own columns. Where there is no `checked` column, another may mark the asked rows."""
     table = result.parsed.to_arrow()
-    if stamped or result.asked is None:
+    if not marks_asked or result.asked is None:
         return table
     marks = pa.array(np.isin(np.arange(len(result.parsed)), [*result.asked]))
     return table.append_column(free_name(ASKED, table.column_names), marks)
+
+
+def _doubtful(parsed: Parsed, layout: Layout) -> dict[int, Bools]:
+    """For each field's column, the rows that have a doubtful span of it; and for the confidence, the doubtful rows."""
+    cuts = parsed.cuts
+    if cuts.span_confidence is None or cuts.record_confidence is None:
+        return {}
+    cells, spans = np.zeros((len(parsed.labels), len(parsed)), np.bool_), cuts.span_confidence < DOUBTFUL
+    cells[cuts.fields[spans], owners(cuts.offsets)[spans]] = True
+    confidence = layout.places[unused(CONFIDENCE, parsed.labels, "_")]
+    fields = {layout.places[label]: rows for label, rows in zip(parsed.labels, cells, strict=True)}
+    return fields | {confidence: cuts.record_confidence < DOUBTFUL}
 
 
 def _replaced(source: Source, labels: Collection[str], is_only_copy: bool) -> dict[str, int]:
@@ -107,7 +142,7 @@ def _layout(
     fields = {**filling.fields, **{label: places[label] for label in labels}}
     dropped = set(replaced.values()) - set(places.values())
     if not stamped:
-        return Layout(header, places, fields, dropped=dropped)
+        return Layout(header, places, fields, dropped=dropped, filled=set(places.values()))
     tick = filling.derived[-1] if filling.derived else place(free_name(TICK, header), {})
     others = dict.fromkeys([*(at for name, at in places.items() if name not in labels), *filling.derived[:-1], tick])
     stamp = place("", {}) if filling.stamp is None else filling.stamp
@@ -116,9 +151,11 @@ def _layout(
     return Layout(header, places, fields, tick, stamp, value_columns(header, list(others)), dropped, filled)
 
 
-def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes, is_edited: bool) -> list[Any]:
-    """One chunk of the output."""
-    rows, table = result.rows, _arrow(result, layout.stamp is not None)
+def _columns(
+    result: Result, table: pa.Table, layout: Layout, filling: Filling, changes: Changes, is_edited: bool
+) -> list[Any]:
+    """One chunk of the output, where `table` has the model's own columns."""
+    rows = result.rows
     blank = [None] * len(rows.texts)
     given = map(rows.cells, range(len(rows.columns))) if is_edited else rows.columns
     columns = [*given, *[blank] * (len(layout.header) - len(rows.columns))]
@@ -126,7 +163,7 @@ def _columns(result: Result, layout: Layout, filling: Filling, changes: Changes,
     for at in filling.derived:
         columns[at] = blank
     for name, at in layout.places.items():
-        columns[at] = table[name] if layout.stamp is None else _python_cells(table[name])
+        columns[at] = model_cells(table[name]) if is_edited or layout.stamp is not None else table[name]
     if layout.tick is None or layout.stamp is None:
         return columns
     for at in set(layout.fields.values()) - set(layout.places.values()):  # Fields that this model does not know.
@@ -180,15 +217,6 @@ def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: F
     added = {span.label for span in completed.spans if span.start not in starts}
     unsure = {*example.unknown, *(label for label in labels if example.partial and label not in marked)}
     return [k for k, label in enumerate(labels) if label in unsure or label in added]
-
-
-def _python_cells(column: pa.ChunkedArray) -> list[Any]:
-    if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
-        column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
-    cells: list[Any] = column.to_pylist()
-    if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
-        return [None if cell is None else Decimal(format(cell, "f").rstrip("0")) for cell in cells]
-    return cells
 
 
 def _compare(

@@ -51,6 +51,9 @@ class ArrowColumn(Column):
         text = str(data[offsets[start] : offsets[stop]].data, "utf-8")
         return Batch(code_points(text), offsets_of(self.lengths[start:stop]))
 
+    def take(self, rows: Offsets) -> Column:
+        return ArrowColumn(self.array.take(rows))
+
 
 def arrow_column(texts: Any) -> ArrowColumn | None:
     """The column for a pandas or Polars series, or an Arrow array, if Arrow can hold it as text."""

@@ -38,5 +38,9 @@ class Column(Sequence[str | None]):
     def batch(self, start: int, stop: int) -> Batch:
         """Rows `start` to `stop`."""
 
+    @abstractmethod
+    def take(self, rows: Offsets) -> Column:
+        """These rows."""
+
     def __len__(self) -> int:
         return len(self.lengths)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fieldcut.arrays import Offsets
 from fieldcut.errors import FieldcutError
 from fieldcut.text.batch import Batch, Column
 
@@ -25,6 +26,9 @@ class ListColumn(Column):
 
     def batch(self, start: int, stop: int) -> Batch:
         return Batch.of(self._filled[start:stop])
+
+    def take(self, rows: Offsets) -> Column:
+        return ListColumn(map(self._rows.__getitem__, rows.tolist()))
 
 
 def as_column(texts: Iterable[str | None]) -> Column:

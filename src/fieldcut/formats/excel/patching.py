@@ -9,7 +9,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
 
@@ -18,13 +18,22 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.excel.ranges import Extent, widened_filter, widened_filter_name, widened_tables
-from fieldcut.formats.excel.workbook import Sheet, Workbook, cell_xml, column_number, row_number
-
-Edit = tuple[int, dict[int, Any]]  # A row, and its new values by column. Both count from 1.
+from fieldcut.formats.excel.styles import Styles, with_columns
+from fieldcut.formats.excel.workbook import Sheet, Workbook, cell_xml, column_number, date_format, row_number
+from fieldcut.formats.header import cell_text
 
 _BLOCK = 1 << 16
 _DIMENSION = re.compile(rb'(<(?:\w+:)?dimension ref=")[^"]*')
+_STYLE = re.compile(rb"""(<[\w:]+)([^>]*?)(?:\ss=["']\d+["']|(?=/?>))""")
 _CALCULATION = re.compile(rb'(<(?:\w+:)?calcPr)([^>]*?)(?: fullCalcOnLoad="\w+"|(?=/?>))')
+
+
+class Edit(NamedTuple):
+    """What changes in a row. Rows and columns count from 1."""
+
+    row: int
+    values: dict[int, Any]  # By column
+    shaded: Mapping[int, bool]  # For each column that fieldcut fills
 
 
 @dataclass(slots=True)
@@ -56,21 +65,26 @@ def patched(
     workbook = widened_filter_name(book.archive.read(book.part), sheet, extent)
     changed[book.part] = _CALCULATION.sub(rb'\1\2 fullCalcOnLoad="1"', workbook, 1)  # Formulas may use the new cells.
     hidden = _hidden_by_merging(sheet.merged, {*columns, *titles}, extent.last_row)
+    styles = Styles(book.archive.read(book.styles)) if book.styles else None
 
     def checked() -> Iterator[Edit]:
-        for row, values in edits:
+        for row, values, shaded in edits:
             values = values | titles if row == extent.header_row else values
             for column in values if hidden else ():
                 if (row, column) in hidden:
                     raise _cannot_fill(name, row, column, "is merged with another", "Unmerge it")
-            if values:
-                yield row, values
+            if book.is_1904 or styles is None:  # There a date is written as text.
+                values = {at: cell_text(value) if date_format(value) else value for at, value in values.items()}
+            yield Edit(row, values, shaded)
 
-    for part in dict.fromkeys(book.archive.namelist()):
+    # The styles go last, since the sheet adds to them as it is written.
+    for part in sorted(dict.fromkeys(book.archive.namelist()), key=lambda part: part == book.styles):
         with book.archive.open(part) as file:
             blocks = iter(partial(file.read, _BLOCK), b"")
             if part == sheet.part:
-                yield part, _edited(blocks, extent, checked(), name)
+                yield part, _edited(blocks, extent, checked(), styles, name)
+            elif part == book.styles and styles is not None:
+                yield part, [styles.xml()]
             else:
                 yield part, [changed[part]] if part in changed else blocks
 
@@ -85,7 +99,9 @@ def _hidden_by_merging(merged: Sequence[str], columns: Collection[int], last_row
     }
 
 
-def _edited(blocks: Iterable[bytes], extent: Extent, edits: Iterator[Edit], name: str) -> Iterator[bytes]:
+def _edited(
+    blocks: Iterable[bytes], extent: Extent, edits: Iterator[Edit], styles: Styles | None, name: str
+) -> Iterator[bytes]:
     size = f"A1:{get_column_letter(extent.last_column)}{extent.last_row}".encode()
     scanner, edit = _Scanner(), next(edits, None)
     xml, offset = bytearray(), 0  # What is not yet written, and where in the part it starts
@@ -97,27 +113,40 @@ def _edited(blocks: Iterable[bytes], extent: Extent, edits: Iterator[Edit], name
         xml += block
         for row in scanner.feed(block):
             if not offset:
-                yield _DIMENSION.sub(rb"\1" + size, bytes(xml[: row.start]), 1)
+                head = _DIMENSION.sub(rb"\1" + size, bytes(xml[: row.start]), 1)
+                yield with_columns(head, extent.widths, extent.hidden)
                 del xml[: row.start]
             element, offset = bytes(xml[: row.end - row.start]), row.end
             del xml[: len(element)]
-            if edit and edit[0] == row.number:
-                element, edit = _edited_row(element, row, edit[1], name), next(edits, None)
+            while edit and edit.row < row.number and not edit.values:  # The sheet has no element for an empty row.
+                edit = next(edits, None)
+            if edit and edit.row == row.number:
+                element, edit = _edited_row(element, row, edit, styles, name), next(edits, None)
             yield element
     assert edit is None, "Only a row that has text gains cells."
     yield widened_filter(bytes(xml), extent)
 
 
-def _edited_row(xml: bytes, row: _Row, values: Mapping[int, Any], name: str) -> bytes:
+def _edited_row(xml: bytes, row: _Row, edit: Edit, styles: Styles | None, name: str) -> bytes:
     ends = [*(cell.start for cell in row.cells[1:]), row.cells_end]
     cells = {
         cell.column: xml[cell.start - row.start : end - row.start] for cell, end in zip(row.cells, ends, strict=False)
     }
     old, prefix = {cell.column: cell for cell in row.cells}, row.tag.removesuffix("row")
-    for column, value in values.items():
-        if (cell := old.get(column)) and cell.has_formula:
-            raise _cannot_fill(name, row.number, column, "holds a formula", "Clear it")
-        cells[column] = cell_xml(value, row.number, column, cell.style if cell else None, prefix).encode()
+    is_changed = bool(edit.values)
+    for column in {*edit.values, *edit.shaded}:
+        cell, value = old.get(column), edit.values.get(column)
+        style = was = cell.style if cell else None
+        if styles is not None and column in edit.shaded:
+            style = styles.restyled(was, edit.shaded[column], date_format(value) is not None)
+        if column in edit.values:
+            if cell and cell.has_formula:
+                raise _cannot_fill(name, row.number, column, "holds a formula", "Clear it")
+            cells[column] = cell_xml(value, row.number, column, style, prefix).encode()
+        elif cell and style != was:
+            cells[column], is_changed = _STYLE.sub(rb'\1\2 s="%d"' % int(style or 0), cells[column], 1), True
+    if not is_changed:
+        return xml
     # "spans" is a hint of which columns the row has, and may no longer hold.
     attributes = "".join(f" {key}={quoteattr(value)}" for key, value in row.attributes.items() if key != "spans")
     return b"".join(

@@ -1,7 +1,7 @@
 """Widening a sheet's Excel Table and its filter over new columns, so that a sort moves each text with its fields."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from xml.dom import minidom
 
@@ -26,6 +26,8 @@ class Extent:
     last_column: int
     text_column: int
     filled: range  # From the first column that fieldcut fills to the last
+    widths: Mapping[int, int]  # Of the new columns
+    hidden: Collection[int]
 
     def widened(self, area: str) -> str:
         """A range such as A1:B9, with the filled columns too if it holds texts."""

@@ -6,29 +6,32 @@ import re
 import tempfile
 import warnings
 import weakref
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, count, islice, repeat
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import numpy as np
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.excel.number_formats import GENERAL, is_identifier, shown, unambiguous
 from fieldcut.formats.excel.patching import Edit, patched
 from fieldcut.formats.excel.ranges import Extent
+from fieldcut.formats.excel.styles import SHADE, width, with_columns
 from fieldcut.formats.excel.workbook import SHEET_COLUMNS, SHEET_ROWS, Formatted, Sheet, Workbook, cell_xml, date_format
 from fieldcut.formats.header import HEAD_ROWS, cell_text, find_column, find_header, note_title, text_column
 from fieldcut.formats.opening import Input
-from fieldcut.formats.output import Output
+from fieldcut.formats.output import Output, Table
 from fieldcut.formats.source import Reading, Rows, Source, chunked
-
-_Chunks = Iterable[Sequence[Sequence[Any]]]  # Each is a sequence of columns.
+from fieldcut.formats.stamps import is_stamp_title
 
 _OTHER_FORMATS = "Write .csv or .parquet instead."
 
@@ -117,15 +120,24 @@ def check_room(source: Source) -> None:
 
 def write(file: IO[bytes], output: Output) -> None:
     """Write a table, into a copy of the source's workbook if it has one."""
-    table = output.table()
-    header, chunks = table.layout.kept(table.layout.header), (table.layout.kept(cells) for _, cells in table.chunks)
-    if output.source.keeps_workbook(output.suffix):
-        _write_copy(file, output.source, header, chunks, table.layout.filled)
-    else:
-        _write_new(file, header, chunks)
+    source, table = output.source, output.table()
+    layout, chunks = table.layout, iter(table.chunks)
+    first = next(chunks)
+    table = replace(table, chunks=chain([first], chunks))
+    titles = zip(layout.kept(layout.header), layout.kept(first.columns), strict=True)
+    widths = {at: width(title, cells) for at, (title, cells) in enumerate(titles, 1)}
+    hidden = [at for at, title in enumerate(layout.kept(layout.header), 1) if is_stamp_title(title)]
+    # Formulas and charts refer to cells by their place, so a copy must keep every row and column where it is.
+    is_unmoved = layout.numbers is None and all(at >= len(source.header) for at in layout.dropped)
+    if source.keeps_workbook(output.suffix) and is_unmoved:
+        _write_copy(file, source, table, widths, hidden)
+        return
+    if source.kind == "excel":
+        check_computed(source)
+    _write_new(file, table, widths, hidden)
 
 
-def _write_new(file: IO[bytes], header: Sequence[str], chunks: _Chunks) -> None:
+def _write_new(file: IO[bytes], table: Table, widths: Mapping[int, int], hidden: Collection[int]) -> None:
     """Write a new workbook of one sheet. openpyxl makes every part but the sheet."""
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
@@ -136,24 +148,29 @@ def _write_new(file: IO[bytes], header: Sequence[str], chunks: _Chunks) -> None:
         return ZipFile(data)
 
     @cache
-    def style(code: str | None, is_quoted: bool) -> str | None:
+    def style(code: str | None, is_quoted: bool, is_shaded: bool, is_bold: bool) -> str | None:
         cell: Any = WriteOnlyCell(sheet)
         cell.number_format, cell.quotePrefix = code or GENERAL, is_quoted
-        return str(cell.style_id) if code or is_quoted else None
+        if is_shaded:
+            cell.fill = PatternFill("solid", SHADE)
+        if is_bold:
+            cell.font = Font(cell.font.name, cell.font.size, b=True)
+        return str(cell.style_id) if code or is_quoted or is_shaded or is_bold else None
 
-    def cell(value: Any, row: int, column: int) -> str:
+    def cell(value: Any, row: int, column: int, is_shaded: bool) -> str:
         if isinstance(value, str):  # With a quote prefix, it stays text when someone edits it, too.
-            return cell_xml(value, row, column, style(None, value.startswith(("=", "+", "-", "@"))))
-        return "" if value is None else cell_xml(value, row, column, style(date_format(value), False))
+            return cell_xml(value, row, column, style(None, value.startswith(tuple("=+-@")), is_shaded, row == 1))
+        return "" if value is None else cell_xml(value, row, column, style(date_format(value), False, is_shaded, False))
 
     def sheet_xml(empty: bytes) -> Iterator[bytes]:
         start, end = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", re.sub(rb"<dimension [^>]*>", b"", empty))
-        yield start + b"<sheetData>"
-        for number, row in enumerate(_table_rows(header, chunks), 1):
-            check_fits(number, len(header))
-            cells = "".join([cell(value, number, column) for column, value in enumerate(row, 1)])
+        yield with_columns(start + b"<sheetData>", widths, hidden)
+        for number, (row, shaded) in enumerate(_table_rows(table), 1):
+            check_fits(number, len(row))
+            cells = "".join(map(cell, row, repeat(number), count(1), shaded))
             yield f'<row r="{number}">{cells}</row>'.encode()
-        yield b"</sheetData>" + end
+        # A sort by the filter moves whole rows, with their hidden stamps.
+        yield f'</sheetData><autoFilter ref="A1:{get_column_letter(len(row))}{number}"/>'.encode() + end
 
     def parts() -> Iterator[tuple[str, Iterable[bytes]]]:
         empty, path = saved(), sheet.path.lstrip("/")
@@ -165,21 +182,22 @@ def _write_new(file: IO[bytes], header: Sequence[str], chunks: _Chunks) -> None:
 
 
 def _write_copy(
-    file: IO[bytes], source: Source, header: Sequence[str], chunks: _Chunks, filled: Collection[int]
+    file: IO[bytes], source: Source, table: Table, widths: Mapping[int, int], hidden: Collection[int]
 ) -> None:
-    """Write a copy of the workbook of `source`, changing only those cells of the `filled` columns that differ."""
+    """Write a copy of the workbook of `source`, changing only those cells of the filled columns that differ."""
     origin: Origin = source.detail
+    header, filled = table.layout.kept(table.layout.header), table.layout.filled
     top, columns = len(source.above) + 1, [at + 1 for at in filled]
-    height, width = top + (source.size or 0), max(map(len, [header, *source.above]))
-    check_fits(height, width)
-    extent = Extent(header, top, height, width, source.column + 1, range(min(columns), max(columns) + 1))
+    height, last = top + (source.size or 0), max(map(len, [header, *source.above]))
+    check_fits(height, last)
+    span, own_widths = range(min(columns), max(columns) + 1), {at: widths[at] for at in columns}
+    extent = Extent(header, top, height, last, source.column + 1, span, own_widths, hidden)
 
     def edits() -> Iterator[Edit]:
-        before = _table_rows(source.header, (rows.columns for rows in source.chunks()))
-        for number, (old, new) in enumerate(zip(before, _table_rows(header, chunks), strict=True), top):
+        before = chain([source.header], (row for rows in source.chunks() for row in zip(*rows.columns, strict=True)))
+        for number, (old, (new, shaded)) in enumerate(zip(before, _table_rows(table), strict=True), top):
             changed = (at for at in filled if cell_text(new[at]) != cell_text(old[at] if at < len(old) else None))
-            # A date is written as text, since the workbook may have no style that shows one.
-            yield number, {at + 1: cell_text(new[at]) if date_format(new[at]) else new[at] for at in changed}
+            yield Edit(number, {at + 1: new[at] for at in changed}, {at + 1: shaded[at] for at in filled})
 
     with _damage_named(source.name, OSError):
         _write_parts(file, patched(origin.book, origin.sheet, extent, columns, edits(), source.name))
@@ -199,10 +217,16 @@ def _write_parts(file: IO[bytes], parts: Iterable[tuple[str, Iterable[bytes]]]) 
                     part.write(block)
 
 
-def _table_rows(header: Sequence[str], chunks: _Chunks) -> Iterator[Sequence[Any]]:
-    yield header
-    for columns in chunks:
-        yield from zip(*columns, strict=True)
+def _table_rows(table: Table) -> Iterator[tuple[Sequence[Any], Sequence[bool]]]:
+    """The header and each row, with whether each of its cells is shaded."""
+    header = table.layout.kept(table.layout.header)
+    yield header, [False] * len(header)
+    for rows, columns, doubtful in table.chunks:
+        shaded = np.zeros((len(rows.texts), len(columns)), np.bool_)
+        for at, marks in doubtful.items():
+            shaded[:, at] = marks
+        kept = shaded[:, table.layout.kept(range(len(columns)))].tolist()
+        yield from zip(zip(*table.layout.kept(columns), strict=True), kept, strict=True)
 
 
 class _Spool:

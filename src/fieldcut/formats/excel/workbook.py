@@ -75,11 +75,12 @@ class Workbook:
             for key, link in sheet.items()
             if key.endswith("}id") and link in parts
         ]
-        is_1904 = any(each.get("date1904") in ("1", "true") for each in root.iterfind("{*}workbookPr"))
-        self._epoch = MAC_EPOCH if is_1904 else WINDOWS_EPOCH
+        self.is_1904 = any(each.get("date1904") in ("1", "true") for each in root.iterfind("{*}workbookPr"))
+        self._epoch = MAC_EPOCH if self.is_1904 else WINDOWS_EPOCH
         # XlsxWriter, which pandas uses, marks its files so, and stores 0 as the result of every formula.
         self._placeholder = "0" if root.find("{*}calcPr[@calcId='124519'][@fullCalcOnLoad]") is not None else None
-        self._codes = [code for part in self.related(self.part, "styles").values() for code in self._formats(part)]
+        self.styles = next(iter(self.related(self.part, "styles").values()), None)  # The path of that part
+        self._codes = self._formats(self.styles) if self.styles else []
         self._dates = {code: is_timedelta_format(code) for code in set(self._codes) if is_date_format(code)}
         self._strings = [
             self._text(item)

@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.header import HEAD_ROWS, cell_text, text_column
+from fieldcut.formats.arrow_tables import arrow_array, filled_types
+from fieldcut.formats.header import HEAD_ROWS, text_column
 from fieldcut.formats.opening import Input, PathLike
 from fieldcut.formats.output import Output, Table
 from fieldcut.formats.parquet.footers import Run, earlier_runs, with_footer
@@ -168,8 +169,8 @@ def write(file: IO[bytes], output: Output) -> None:
     schema = _output_schema(output.source, storage.schema, table)
     with pq.ParquetWriter(file, schema, use_deprecated_int96_timestamps=storage.int96) as writer:
         group: list[pa.RecordBatch] = []
-        for _, columns in table.chunks:
-            arrays = [_array(column, field) for column, field in zip(table.layout.kept(columns), schema, strict=True)]
+        for chunk in table.chunks:
+            arrays = list(map(arrow_array, table.layout.kept(chunk.columns), schema))
             group.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
             if sum(batch.nbytes for batch in group) >= GROUP_BYTES:
                 writer.write_table(pa.Table.from_batches(group))
@@ -179,19 +180,18 @@ def write(file: IO[bytes], output: Output) -> None:
 
 
 def _output_schema(source: Source, given: pa.Schema, table: Table) -> pa.Schema:
-    layout = table.layout
-    kinds = dict.fromkeys((*layout.fields.values(), layout.tick, layout.stamp), pa.string())
-    kinds |= {at: table.schema.field(name).type for name, at in layout.places.items()}
+    layout, kinds = table.layout, filled_types(table)
     header = layout.header
     if source.kind != "parquet":  # pandas and Spark refuse two columns of one name.
-        header = distinct_names(header, first=[source.column, *(at for at in kinds if at is not None)])
+        header = distinct_names(header, first=[source.column, *kinds])
     fields = [
         pa.field(name, kinds[at]) if at in kinds else given.field(at).with_name(name) for at, name in enumerate(header)
     ]
     passed = {name for at, name in enumerate(header) if at not in kinds and at not in layout.dropped}
     runs = [run for run in earlier_runs(given) if passed.issuperset(run.titles.values())]
     if layout.places and layout.stamp is None:
-        runs.append(Run(header[source.column], table.labels, {name: header[at] for name, at in layout.places.items()}))
+        titles = {name: header[at] for name, at in layout.places.items() if at not in layout.dropped}
+        runs.append(Run(header[source.column], table.labels, titles))
     return with_footer(layout.kept(fields), given, passed, runs)
 
 
@@ -217,22 +217,6 @@ def _common(kinds: set[pa.DataType]) -> pa.DataType:
     kind = kinds.pop() if len(kinds) == 1 else pa.string()
     # Spark reads no time of day, Parquet has no durations, and an object with no keys cannot be stored.
     return pa.string() if pa.types.is_time(kind) or pa.types.is_duration(kind) or "struct<>" in str(kind) else kind
-
-
-def _array(cells: Any, field: pa.Field) -> pa.Array:
-    kind = field.type
-    if isinstance(cells, pa.ChunkedArray):
-        cells = cells.combine_chunks()
-    if isinstance(cells, pa.Array):
-        return cells if cells.type == kind else cells.cast(kind)
-    try:
-        return pa.array(cells, kind)
-    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
-        as_text = [None if cell is None else cell_text(cell).encode("utf-8", "backslashreplace") for cell in cells]
-    try:
-        return pa.array(as_text, pa.string()).cast(kind)
-    except pa.ArrowInvalid as error:
-        raise FieldcutError(f"The column {field.name!r} must hold numbers ({error}). Correct that cell.") from None
 
 
 @contextmanager

@@ -1,0 +1,67 @@
+"""A finished output: one with no stamps, and perhaps a row for each group of some fields."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from fieldcut.errors import FieldcutError
+from fieldcut.formats.arrow_cells import model_cells
+from fieldcut.formats.output import Chunk, Layout, Result
+from fieldcut.formats.source import Rows, Source, taken
+from fieldcut.formats.stamps import free_name
+from fieldcut.models.groups import ROW, columns_of, exploded, list_columns
+from fieldcut.models.parsed import Parsed
+
+
+def finished(layout: Layout, labels: Sequence[str], fields: Sequence[str]) -> Layout:
+    """`layout` without its ticks and stamps, and with the row numbers that exploding `fields` needs."""
+    own = {at for at in (layout.tick, layout.stamp) if at is not None}
+    lists = {layout.places[name] for name in list_columns(fields, layout.places, labels)}
+    layout = replace(layout, dropped={*layout.dropped, *own, *lists}, filled=set(layout.filled) - own)
+    if not fields:
+        return layout
+    return replace(layout, header=[*layout.header, free_name(ROW, layout.header)], numbers=len(layout.header))
+
+
+def exploded_chunks(
+    chunk: Chunk, parsed: Parsed, table: pa.Table, layout: Layout, fields: Sequence[str], source: Source
+) -> Iterator[Chunk]:
+    """A row for each group of `fields`. `table` is the model's own, while `chunk` has what a person typed too."""
+    given = chunk.rows.columns
+    for groups, own, is_sole in exploded(parsed, fields):
+        rows, cells = chunk.rows.take(own), groups.to_arrow()
+        columns = [
+            rows.columns[at] if at < len(given) and column is given[at] else taken(column, own)
+            for at, column in enumerate(chunk.columns)
+        ]
+        for name in columns_of(fields, table.column_names, parsed.labels):
+            at = layout.places[name]
+            old, columns[at] = columns[at], model_cells(cells[name]) if isinstance(columns[at], list) else cells[name]
+            if at in layout.values:
+                is_typed = np.array(old, object) != np.array(model_cells(table[name].take(own)), object)
+                if (lost := own[is_typed & ~is_sole]).size:
+                    raise FieldcutError(
+                        f"{source.place(rows.first + lost[0])}: you typed over {layout.header[at]!r}, and the row has "
+                        "several groups. Clear that cell, and correct the exploded table instead."
+                    )
+                columns[at] = np.where(is_typed, np.array(old, object), np.array(columns[at], object)).tolist()
+        yield Chunk(rows, [*columns, (rows.first + own + 1).tolist()])
+
+
+def exploded_records(
+    source: Source, results: Iterable[Result], fields: Sequence[str]
+) -> tuple[Source, Iterator[Result]]:
+    """For an output that is no table: `source` with a column of row numbers, and a record for each group."""
+
+    def numbered(rows: Rows, numbers: list[int]) -> Rows:
+        objects = [{free_name(ROW, data): number, **data} for data, number in zip(rows.objects, numbers, strict=False)]
+        return replace(rows, columns=[*rows.columns, numbers], objects=objects)
+
+    records = (
+        Result(numbered(result.rows.take(own), (result.rows.first + own + 1).tolist()), parsed)
+        for result in results
+        for parsed, own, _ in exploded(result.parsed, fields)
+    )
+    return replace(source, header=(*source.header, free_name(ROW, source.header))), records
