@@ -77,7 +77,7 @@ def readings_of(spans: Excerpts, locale: str | None) -> Readings:
     def read(new: Ints) -> list[str]:
         return [layout_of(text, date_words(locale)) for text, *_ in spans.take(new).texts()]
 
-    layouts, which = read_each_shape(spans, ANY_DIGITS, read, _layouts_seen(locale))
+    layouts, which = read_each_shape(spans, ANY_DIGITS, read, layouts_seen(locale))
     written = filled(layouts or ["0" * 4 * READING_DIGITS], which, spans.characters, spans.lows)
     digits = np.ascontiguousarray(written.view(np.uint8).reshape(-1, 4, READING_DIGITS).T) - np.uint8(ord("0"))
     days = np.zeros(digits.shape[1:], np.int32)
@@ -168,5 +168,6 @@ def _is_run(readings: Readings) -> Bools:
 
 
 @lru_cache(maxsize=8)
-def _layouts_seen(locale: str | None) -> dict[int, str]:
+def layouts_seen(locale: str | None) -> dict[int, str]:
+    """The layout that each shape of date has been found to have."""
     return {}
