@@ -48,7 +48,9 @@ def rows(kind, count, marked=False):
     """Short rows, such as "oak kettle lamp; 12.5 kg; ref 80412", where reading the value is much of the work."""
     draw = random.Random(count)
     form = "[{}](item); [{}](value); ref [{}](ref)" if marked else "{}; {}; ref {}"
-    return [form.format(" ".join(draw.sample(WORDS, 3)), KINDS[kind](draw), draw.randrange(10**5)) for _ in range(count)]
+    return [
+        form.format(" ".join(draw.sample(WORDS, 3)), KINDS[kind](draw), draw.randrange(10**5)) for _ in range(count)
+    ]
 
 
 def in_memory(model, texts, **options):

@@ -92,6 +92,8 @@ def amount_from(context: SpanContext, figure: Figure) -> Amount:
 def _lead(context: SpanContext, figure: Figure) -> tuple[Unit | None, int, signs.Sign | None]:
     """The currency before a figure, where the amount starts, and any minus between the two, as in "€-5"."""
     text, start = context.text, figure.start
+    if not start:
+        return None, 0, None
     minus = signs.minus_before(context, start)
     if (mark := minus or signs.bracket_before(context, start)) and (found := unit_before(context, mark.start())):
         unit, first = found

@@ -38,7 +38,7 @@ _SPACE, _COMMA, _SEMICOLON, _COLON = map(ord, " ,;:")
 
 # Whether these are a fraction, a power or a year in brackets depends on their digits.
 _DIGITS_MATTER = re.compile(r"\d ?[/⁄] ?[1-9]\d{0,2}(?![\d/])|\d[\^*⁻⁰¹²³⁴-⁹]|\d[eE][-+]?\d|(?<!\d)\d{4}\)")
-_DIGIT = re.compile(r"(?!0)\d")
+_ONLY_NONZERO, _BLANKS = str.maketrans("", "", "0.-"), str.maketrans(dict.fromkeys("123456789", "{}"))
 _DIGIT_BUT_POWER = re.compile(r"[1-9](?!\Z)")
 
 
@@ -78,13 +78,13 @@ def reading_of_shape(text: str, amount: Amount) -> Reading | None:
     written, meaning = reading_of(amount)
     if not written or amount.compared or _DIGITS_MATTER.search(text, amount.start):
         return None
-    places = [found.start() for found in _DIGIT.finditer(text, amount.start, amount.end)]
-    if amount.unit and amount.end == len(text) and text[-1] in "23":  # "m2", whose digit is part of its shape
-        places.pop()
-    if "".join([text[at] for at in places]) != "".join(_DIGIT.findall(written)):
+    end = amount.end - bool(amount.unit and amount.end == len(text) and text[-1] in "23")  # "m2" is part of a shape.
+    places = [at for at in range(amount.start, end) if "0" < text[at] <= "9"]
+    if not places:  # Words, and the digits of other scripts, are part of a shape too.
+        return written, meaning
+    if "".join([text[at] for at in places]) != written.translate(_ONLY_NONZERO):
         return None
-    copies = iter(template_of(text, places))
-    return "".join([next(copies) if digit > "0" else digit for digit in written]), meaning
+    return written.translate(_BLANKS).format(*template_of(text, places)), meaning
 
 
 @lru_cache(maxsize=16)

@@ -32,11 +32,12 @@ _READ_ALONE: Found = ((0, 0, 0, "", Meaning()),)  # The digits of a text of this
 
 def refine(texts: Column, cuts: Cuts, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
     """A span for each amount that `cuts` points at, and its value."""
-    parts = [_refined(texts, piece, conventions) for piece in pieces_of(texts, cuts)]
-    edges = offsets_of(np.array([len(values.which) for _, values in parts])).tolist()
-    values = ((np.arange(edges[at], edges[at + 1]), values) for at, (_, values) in enumerate(parts))
-    return parts[0][0] if len(parts) == 1 else Cuts.joined(cuts for cuts, _ in parts), Values.gathered(
-        types, edges[-1], values
+    spans, values = zip(*(_refined(texts, piece, conventions) for piece in pieces_of(texts, cuts)), strict=True)
+    if len(spans) == 1:
+        return spans[0], values[0]._replace(types=types)
+    edges = offsets_of(np.array([len(each.which) for each in values])).tolist()
+    return Cuts.joined(spans), Values.gathered(
+        types, edges[-1], zip(map(np.arange, edges, edges[1:]), values, strict=True)
     )
 
 
@@ -115,7 +116,7 @@ def _hashes(cuts: Cuts) -> Offsets:
 
 def _read(text: str, edges: list[int], conventions: Conventions, by_shape: bool) -> Found:
     """The amounts of one text or, `by_shape`, of every text of its shape."""
-    is_standalone = len(text) <= _SHORT and is_standalone_amount(text, conventions)
+    is_standalone = len(text) <= _SHORT and edges != [0, len(text)] and is_standalone_amount(text, conventions)
     amounts, sources = amounts_of(text, [0, len(text)] if is_standalone else edges, conventions)
     found = []
     for amount, source in zip(amounts, sources, strict=True):

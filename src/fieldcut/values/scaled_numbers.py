@@ -26,6 +26,7 @@ _REACH = 80  # Characters before a span in which a number in words may begin
 _OPENING = re.compile(r"[^\d¼-¾⅐-⅞]{0,3}(\d)")  # No room for a number in words before the digit
 _MAY_START = re.compile(r"\d|[¼-¾⅐-⅞]|(?<![^\W\d_])[^\W\d_]")
 _NEXT_TERM = re.compile(r"(?P<joiner>,? (?:and|und|et|y) )|,? |-|", re.IGNORECASE)
+_NOTHING_MORE = re.compile(r"\Z|[,;)] | ?[$€£]")  # Most numerals end so, and need no search for more of the number.
 _MANTISSA = re.compile(r"\d+(?:[.,]\d+)?")
 _EXPONENT = re.compile(
     r"(?:[eE]|(?: ?[x×*·⋅] ?10(?:\^|\*\*|(?=[⁻⁰¹²³⁴-⁹]))))([-+−⁻]?[\d⁰¹²³⁴-⁹]{1,3})(?![\d⁰¹²³⁴-⁹]|[.,]\d)"
@@ -103,6 +104,8 @@ def scaled_number_from(context: SpanContext, figure: Figure, led_by: tuple[str, 
     """The number that begins with `figure`. `led_by` holds the codes of a currency that stands before it."""
     text, (start, end, value) = context.text, figure
     number = ScaledNumber(start, end, [(value, 0)])
+    if isinstance(value, str) and _NOTHING_MORE.match(text, end):
+        return number
     if not isinstance(value, str):
         number.readable = not _is_vague(context, figure)
     elif exact := _with_exponent(text, value, end) or _with_raised_cents(text, value, end):

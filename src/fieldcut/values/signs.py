@@ -50,6 +50,8 @@ def minus_before(context: SpanContext, at: int) -> re.Match[str] | None:
 def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
     """The sign before the amount from `start` to `end`. A hyphen, a bullet or a dash after a label is not one."""
     text, reach = context.text, max(context.floor, start - _REACH)
+    if start <= reach:
+        return None
     if minus := minus_before(context, start):
         at = minus.start()
         follows_a_colon = text.endswith(":", 0, at)  # In India, ":-" is a colon.
