@@ -19,8 +19,36 @@ from common import print_table
 import fieldcut
 from fieldcut.values import dates, numeric
 
-WORDS = """oak pine steel wool garden kitchen travel winter table lamp kettle shelf coat hose train flour coffee paint
-rope cable honey rice soap candle jacket ladder pillow basket""".split()
+WORDS = [
+    "oak",
+    "pine",
+    "steel",
+    "wool",
+    "garden",
+    "kitchen",
+    "travel",
+    "winter",
+    "table",
+    "lamp",
+    "kettle",
+    "shelf",
+    "coat",
+    "hose",
+    "train",
+    "flour",
+    "coffee",
+    "paint",
+    "rope",
+    "cable",
+    "honey",
+    "rice",
+    "soap",
+    "candle",
+    "jacket",
+    "ladder",
+    "pillow",
+    "basket",
+]
 DATE_FORMS = ("%d/%m/%Y", "%Y-%m-%d", "%d %b %Y", "%B %d, %Y", "%d.%m.%y")
 UNITS = ("kg", "g", "oz", "OZ", "fl oz", "ml", "L", "lbs", "cm", "sq ft", "m2", "inches")
 
@@ -69,7 +97,8 @@ def command(*arguments):
     # The child of a small process, since a child's peak memory starts from its parent's.
     script = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL); "
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); "
+        "print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"
     )
     line = [sys.executable, "-m", "fieldcut", "parse", *map(os.fspath, arguments), "--threads", "1"]
     return tuple(map(float, subprocess.check_output([sys.executable, "-c", script, *line]).split()))

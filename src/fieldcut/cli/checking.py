@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from fieldcut.cli.overwriting import check_holds_no_examples, check_target
 from fieldcut.cli.terminal import say
 from fieldcut.errors import counted
-from fieldcut.formats.registry import BY_SUFFIX, FORMATS, output_suffix
+from fieldcut.formats.registry import BY_SUFFIX, FORMATS, examples_suffix, output_suffix
 from fieldcut.jobs.job import Job
 from fieldcut.jobs.results import write_parsed
 from fieldcut.jobs.spot_check import spot_check_in, write_spot_check
@@ -32,7 +32,7 @@ def check_targets(args: Namespace, others: Iterable[str | None]) -> None:
     """Refuse files of rows to check that cannot be written, hold examples, or would replace `others`."""
     others = list(others)
     for path in files_to_check(args):
-        output_suffix(path)
+        examples_suffix(path)
         check_target(path, others)
         check_holds_no_examples(path)
         others.append(path)

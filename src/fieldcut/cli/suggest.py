@@ -23,10 +23,10 @@ def run(args: Namespace) -> None:
     import fieldcut
     from fieldcut.cli.overwriting import check_holds_no_examples, check_target
     from fieldcut.cli.training import learn_from, read_inputs
-    from fieldcut.formats.registry import BY_SUFFIX, output_suffix
+    from fieldcut.formats.registry import BY_SUFFIX, examples_suffix
     from fieldcut.jobs.examples import write_examples
 
-    suffix = output_suffix(args.output, ".txt")
+    suffix = examples_suffix(args.output, ".txt")
     with protecting(args.output):
         check_target(args.output, [args.texts, *args.examples, args.seeds])
         check_holds_no_examples(args.output)

@@ -104,6 +104,14 @@ def input_format(file: Input, reading: Reading) -> Format:
     return TEXT if reading.column is None else FORMATS["csv"]
 
 
+def examples_suffix(path: PathLike, default: str = ".jsonl") -> str:
+    """`output_suffix`, for a file that is to be read back as examples."""
+    if not BY_SUFFIX[suffix := output_suffix(path, default)].read:
+        readable = ", ".join(each for each in WRITERS if BY_SUFFIX[each].read)
+        raise FieldcutError(f"{path}: a {suffix} file cannot be read back as examples. End the name with {readable}.")
+    return suffix
+
+
 def output_suffix(path: PathLike, default: str = ".jsonl") -> str:
     """The extension that picks the format of an output. Standard output, a pipe or a device gets `default`."""
     suffix = Path(path).suffix.lower()

@@ -69,7 +69,8 @@ def learn(
         from fieldcut.values.known import KnownValues
 
         known = KnownValues.of_fields(values)
-        words |= {label: (*words.get(label, ()), *each.all_spellings()) for label, each in known.items()}
+        if method == "default":  # The others take no seeds.
+            words |= {label: (*words.get(label, ()), *each.all_spellings()) for label, each in known.items()}
         values = {label: each.spellings for label, each in known.items()}  # An iterator cannot be read twice.
     labels = field_labels(records, words, fields)
     schema = None

@@ -88,3 +88,10 @@ def test_pandoc_reads_back_every_entry_of_the_example_file(tmp_path, suffix):
     entries = pandoc(path)
     assert len(entries) == len(texts.read_text("utf-8").splitlines())
     assert sum("author" in entry and "title" in entry and "issued" in entry for entry in entries) > 0.9 * len(entries)
+
+
+@pytest.mark.parametrize("line", ["suggest {} -o refs.bib", "cut {} --fields 2 --review refs.ris"])
+def test_rows_to_label_are_not_written_where_they_could_not_be_read_back(tmp_path, monkeypatch, capsys, line):
+    monkeypatch.chdir(tmp_path)
+    assert main([word.format(EXAMPLES / "citations.txt") for word in line.split()]) == 1
+    assert "cannot be read back as examples" in capsys.readouterr().err and not list(tmp_path.iterdir())
