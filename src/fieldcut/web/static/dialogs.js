@@ -25,10 +25,10 @@ export async function askForName(name, uses) {
 export const askAboutCorrection = () => ask("unsaved-dialog");
 
 /** Resolves to the export's settings, or null. The dialog keeps what was last chosen. */
-export async function askAboutExport(names, { exports, suffix, types, typed }) {
+export async function askAboutExport(names, { exports, suffix, types }) {
   const option = (value, chosen) => element("option", { value, selected: value === chosen }, value || "text");
   if (!byId("format").length) byId("format").append(...exports.map((each) => option(each, suffix)));
-  const before = new Map([...Object.entries(typed), ...chosenTypes()]);
+  const before = new Map(chosenTypes());
   const settings = names.map((name) => {
     const select = element("select", { name }, ...["", ...types].map((type) => option(type, before.get(name))));
     return element("label", { className: "setting" }, element("bdi", {}, name), select);
@@ -36,7 +36,8 @@ export async function askAboutExport(names, { exports, suffix, types, typed }) {
   byId("types").replaceChildren(...settings);
   if (!(await ask("export-dialog"))) return null;
   const chosen = Object.fromEntries(chosenTypes().filter(([, type]) => type));
-  return { suffix: byId("format").value, final: byId("final").checked, types: chosen };
+  const locale = byId("locale").value.trim() || null;
+  return { suffix: byId("format").value, final: byId("final").checked, types: chosen, locale };
 }
 
 const chosenTypes = () => [...byId("types").querySelectorAll("select")].map(({ name, value }) => [name, value]);

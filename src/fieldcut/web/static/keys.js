@@ -11,9 +11,11 @@ export function listen(page) {
   addEventListener("keydown", (event) => {
     const { target, key } = event;
     // Safari ends a composition before the Enter that ends it, and marks that key with the code 229.
-    if (event.defaultPrevented || event.isComposing || event.keyCode === 229 || target.closest("dialog, #search")) return;
+    if (event.defaultPrevented || event.isComposing || event.keyCode === 229 || target.closest("dialog, #search"))
+      return;
     if (target.matches("button, [type=checkbox]") && (key === "Enter" || key === " ")) return;
-    const action = event.ctrlKey || event.metaKey ? shortcut(event, page) : meaning(event, page);
+    const isInTable = target.closest("#rows") && key !== "Escape"; // There, Page Down scrolls and does not skip.
+    const action = event.ctrlKey || event.metaKey ? shortcut(event, page) : !isInTable && meaning(event, page);
     if (action) {
       event.preventDefault();
       if (!page.isBusy()) action();
@@ -22,8 +24,11 @@ export function listen(page) {
   byId("new-field").onbeforeinput = () => !page.isBusy();
   // A click leaves the focus in the name box, so that typing and Enter go on working.
   addEventListener("mousedown", (event) => {
-    if (!event.target.closest("dialog, input, #rows")) event.preventDefault();
+    if (!event.target.closest("dialog, input, #rows, #alert")) event.preventDefault();
     if (!event.target.closest("dialog, #search")) picker.focus();
+  });
+  addEventListener("click", (event) => {
+    if (event.detail && event.target.closest("main label, #taken")) setTimeout(() => picker.focus());
   });
   addEventListener("pointerdown", (event) => {
     if (event.target.closest("#file") && !page.isBusy()) picker.commit();

@@ -1,4 +1,4 @@
-// Drawing the table's lines: rows as marked-up text, rows in columns, and a field's distinct values. Nothing is cut off.
+// Drawing the table's lines: rows as marked-up text, rows in columns, and a field's distinct values.
 
 import { count, element, percent } from "./dom.js";
 import { WORD } from "./draft.js";

@@ -67,11 +67,14 @@ async function leave(action) {
 }
 
 /**
- * One exchange with the server at a time, among all of this file's tabs. So an old state never follows a new one, and no
- * tab takes an answer that another is sending for one that was left unsent.
+ * One exchange with the server at a time, among all of this file's tabs. So an old state never follows a new one,
+ * and no tab resends an answer that another is still sending.
  */
 function inTurn(exchange) {
-  return navigator.locks.request(about.key, () => exchange()).catch(failed).then(refreshControls);
+  return navigator.locks
+    .request(about.key, () => exchange())
+    .catch(failed)
+    .then(refreshControls);
 }
 
 function failed(error) {

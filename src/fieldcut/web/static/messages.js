@@ -19,7 +19,10 @@ export function showControls(about, work, trouble) {
   const [kind, status] = isOffline ? ["offline", "Not connected"] : saving(about, work);
   byId("status").className = kind;
   setText(byId("status"), status);
-  setText(byId("row-number"), !draft ? "No rows left" : draft.row.number ? `Row ${count(draft.row.number)}` : "Example");
+  setText(
+    byId("row-number"),
+    !draft ? "No rows left" : draft.row.number ? `Row ${count(draft.row.number)}` : "Example",
+  );
   setText(byId("row-note"), draft ? rowNote(about, work) : "");
   setText(byId("accept").firstChild, work.isCorrected ? "Save" : "Accept");
   setText(byId("skip").firstChild, work.isDrawn ? "Pause check" : "Skip");

@@ -43,5 +43,7 @@ function advise({ accepted, check, left }, isChecking) {
   const recent = accepted.slice(-RECENT);
   if (!recent.length) return ["", "No proposals answered yet"];
   const found = `${right(recent)} of the last ${recent.length} needed no change`;
-  return recent.length === RECENT && right(recent) >= ENOUGH ? ["due", `${found}. Time for a spot check.`] : ["", found];
+  return recent.length === RECENT && right(recent) >= ENOUGH
+    ? ["due", `${found}. Time for a spot check.`]
+    : ["", found];
 }

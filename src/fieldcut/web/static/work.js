@@ -1,17 +1,17 @@
-// One tab's work: the rows that it has visited, their unsaved edits, and the steps that can be undone.
+// One tab's work: the open row, the unsaved edits, and the steps that can be undone.
 
 import { call, Conflict, Outbox, Unreachable } from "./api.js";
 import { bare, Draft, newName, renamed, same } from "./draft.js";
+import { Visited } from "./visited.js";
 
-// Rows to go back through and steps to undo. More would fill the tab's storage.
+// Steps to undo. More would fill the tab's storage.
 const REMEMBERED = 100;
 
 export class Work {
   draft = null;
   state = null;
   checking = null; // The number of the spot check that this tab is doing
-  #visited = []; // Texts, in order
-  #place = -1;
+  #visited = new Visited();
   #drawn = new Map(); // Text -> the number of the spot check that drew it
   #edits = new Map(); // Text -> spans that the person has changed but not accepted
   #steps = []; // To undo one, reverse its `changes` or its `rename` on the server, and show `text` with `spans`.
@@ -27,7 +27,7 @@ export class Work {
   }
 
   get canGoBack() {
-    return this.#place > 0;
+    return Boolean(this.#visited.at(-1));
   }
 
   get isEdited() {
@@ -48,19 +48,23 @@ export class Work {
   async start() {
     const saved = JSON.parse(sessionStorage.getItem(this.storageKey));
     if (saved) {
-      [this.#visited, this.#place, this.#steps, this.#renames] = [saved.visited, saved.place, saved.steps, saved.renames];
-      [this.#edits, this.checking, this.#drawn] = [new Map(saved.edits), saved.checking, new Map(saved.drawn)];
+      [this.#visited, this.#edits, this.#drawn] = [
+        new Visited(saved.visited),
+        new Map(saved.edits),
+        new Map(saved.drawn),
+      ];
+      [this.#steps, this.#renames, this.checking] = [saved.steps, saved.renames, saved.checking];
       this.fields.update(saved.names);
     }
     await this.refresh();
     if (this.draft) return;
-    if (this.#place in this.#visited) await this.#revisit(this.#place);
+    if (this.#visited.at(0)) await this.#revisit(0);
     else await this.#next();
   }
 
   /** Keep this tab's work for a reload. */
   remember() {
-    const saved = { visited: this.#visited, place: this.#place, edits: [...this.#edits], renames: this.#renames };
+    const saved = { visited: this.#visited, edits: [...this.#edits], renames: this.#renames };
     Object.assign(saved, { names: this.fields.names, checking: this.checking, drawn: [...this.#drawn] });
     // The steps may not fit, and the edits matter more.
     sessionStorage.setItem(this.storageKey, JSON.stringify({ ...saved, steps: [] }));
@@ -90,8 +94,8 @@ export class Work {
   }
 
   /**
-   * Fetch the open row again. Another model's cut of it is returned, to be offered. A first proposal, a language model's
-   * or a changed answer is shown at once, unless the row is edited or `inUse()`.
+   * Fetch the open row again. A newer model's cut of it is returned, to be offered. A first proposal, a language
+   * model's answer or a changed answer is shown at once, unless the row is edited or `inUse()`.
    */
   async newerCut(inUse) {
     const latest = await this.#fetch(this.draft.row.text);
@@ -110,26 +114,26 @@ export class Work {
 
   /** Save the open row's answer, and move on. */
   async accept() {
-    const isLast = this.#place === this.#visited.length - 1;
+    const isLast = !this.#visited.at(1);
     const next = await this.#save(isLast ? { check: this.checking } : null);
     if (isLast) this.#append(next);
-    else await this.#revisit(this.#place + 1);
+    else await this.#revisit(1);
   }
 
   async saveCorrection() {
     await this.#save(null);
-    await this.#revisit(this.#place);
+    await this.#revisit(0);
   }
 
   async skip() {
     const { row, spans } = this.draft;
-    if (this.#place < this.#visited.length - 1) await this.#revisit(this.#place + 1);
+    if (this.#visited.at(1)) await this.#revisit(1);
     else await this.#next(row.answer && !row.proposed ? null : row.text);
     this.#did({ text: row.text, spans });
   }
 
   async back() {
-    if (this.canGoBack) await this.#revisit(this.#place - 1);
+    if (this.canGoBack) await this.#revisit(-1);
   }
 
   /** Start the spot check with this number, or stop checking if it is null. */
@@ -142,12 +146,7 @@ export class Work {
   async open(text, spans) {
     const seen = this.#renames;
     const row = await this.#fetch(text);
-    if (this.#visited[this.#place] !== text) {
-      const [earlier, later] = [this.#visited.slice(0, this.#place), this.#visited.slice(this.#place)];
-      const others = (texts) => texts.filter((other) => other !== text);
-      this.#visited = [...others(earlier), text, ...others(later)];
-      this.#place = others(earlier).length;
-    }
+    this.#visited.insert(text);
     this.#show(row, spans && renamed(spans, this.state.renames.slice(seen)));
   }
 
@@ -170,7 +169,8 @@ export class Work {
     const { changes, state } = await this.#call("rename", { old, new: name }, 1);
     const step = { rename: [old, name], text: before?.row.text, spans: before?.spans };
     // Renaming back undoes a plain rename. A merge or a deletion needs the spans as they were.
-    if (name === null || names.includes(name)) Object.assign(step, { changes, edits, names, at: state.renames.length - 1 });
+    if (name === null || names.includes(name))
+      Object.assign(step, { changes, edits, names, at: state.renames.length - 1 });
     this.#did(step);
   }
 
@@ -199,7 +199,11 @@ export class Work {
     const after = { text: row.text, spans: bare(spans), accepted, check };
     const change = { before: row.answer, after, renames: this.#renames };
     const reply = await this.#send(change, next);
-    this.#did({ text: row.text, spans: renamed(spans, reply.state.renames.slice(change.renames)), changes: reply.changes });
+    this.#did({
+      text: row.text,
+      spans: renamed(spans, reply.state.renames.slice(change.renames)),
+      changes: reply.changes,
+    });
     return reply.row;
   }
 
@@ -233,18 +237,16 @@ export class Work {
     this.#append((await this.#call("next", { skip, check: this.checking })).row);
   }
 
-  async #revisit(place) {
-    const row = await this.#fetch(this.#visited[place]);
-    this.#place = place;
+  async #revisit(step) {
+    const row = await this.#fetch(this.#visited.at(step));
+    this.#visited.place += step;
     this.#show(row);
   }
 
   #append(row) {
     if (row?.drawn) this.#drawn.set(row.text, this.checking);
     else this.checking = null;
-    const earlier = this.#visited.filter((text) => text !== row?.text).slice(-REMEMBERED);
-    this.#visited = [...earlier, ...(row ? [row.text] : [])];
-    this.#place = earlier.length;
+    this.#visited.append(row?.text);
     this.#show(row);
   }
 
