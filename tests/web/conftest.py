@@ -84,7 +84,7 @@ def browser():
 @pytest.fixture
 def new_tab(browser):
     """Opens tabs of one browser profile. A script error or a request to another site fails the test."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce"), []
     context.on("weberror", lambda error: faults.append(error.error.stack))
     context.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
     yield context.new_page

@@ -288,10 +288,13 @@ class Person:
     def save_model(self, path):
         return self._download(path, lambda: self.page.click("#save"))
 
-    def export(self, path):
+    def export(self, path, final=False, **types):
         """Export to `path`, in the format of its extension. Returns the name that the page suggests."""
         self.page.click("#export")
         self.page.select_option("#format", path.suffix)
+        self.page.set_checked("#final", final)
+        for field, kind in types.items():
+            self.page.select_option(f"#types [name={field}]", kind)
         return self._download(path, lambda: self.answer_dialog("export"))
 
     def _download(self, path, start):

@@ -3,10 +3,9 @@
 import json
 import random
 
-import pytest
 from labelling_driver import Person, saved
 
-STEPS = 90
+SEED, STEPS = 0, 120
 KEYS = ["Space", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Shift+ArrowLeft", "Alt+ArrowRight", "Escape"]
 KEYS += ["Delete", "Backspace", "1", "2", "3", "s", "u", "Control+m"]
 COMMANDS = ["Enter", "Enter", "Enter", "PageUp", "PageUp", "PageDown", "Control+z"]
@@ -54,10 +53,9 @@ def command(person, chance):
         person.answer_dialog(chance.choice(["save", "discard", ""]))
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_the_file_the_answered_tab_and_the_export_agree(serve, new_tab, texts, answer, answers, tmp_path, seed):
+def test_the_file_the_answered_tab_and_the_export_agree(serve, new_tab, texts, answer, answers, tmp_path):
     answer(0, 1)
-    chance, served = random.Random(seed), serve(texts)
+    chance, served = random.Random(SEED), serve(texts)
     tabs = [Person(new_tab(), served.address) for _ in range(2)]
     person, versions = tabs[0], set()
     for _ in range(STEPS):

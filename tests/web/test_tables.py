@@ -143,3 +143,12 @@ def test_the_export_can_be_cut_again_whatever_became_of_a_filled_column(visit, s
     assert main(["cut", str(out), "--column", "Address", "-o", str(out)]) == 0
     assert [row["zip"] for row in read(out)] == [code for _, code in ROWS]
     assert dict(serve(table, "--column", "Address").state["fields"]).keys() == {"street", "zip"}
+
+
+def test_the_finished_table_has_values_and_says_which_were_not_read(visit, texts, answer, out):
+    answer(*range(4))
+    person = visit(texts)
+    person.export(out, final=True, price="money", town="date")
+    first = read(out)[0]
+    assert (first["price_amount"], first["price_currency"], list(first)[-1]) == ("40", "GBP", "confidence")
+    person.page.wait_for_selector("#alert:has-text('Could not read 30 values of town')")

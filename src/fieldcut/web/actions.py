@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,13 +11,16 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
 from fieldcut.errors import FieldcutError
+from fieldcut.formats.registry import WRITERS
 from fieldcut.records import is_name
+from fieldcut.values.schema import TYPES
 from fieldcut.web.answers import Change, Json
+from fieldcut.web.export import Settings
 from fieldcut.web.session import Session
 from fieldcut.web.snapshot import Snapshot
 
-EXPORTS = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl")
-_EXPORT_OF_KIND = {"excel": ".xlsx", "parquet": ".parquet", "json": ".jsonl"}
+# The format of an export whose input has no extension that can be written, by the kind of input. Text becomes CSV.
+_USUAL_EXPORTS = {"excel": ".xlsx", "parquet": ".parquet", "json": ".jsonl"}
 
 
 def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
@@ -36,10 +40,9 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
             "key": key,
             "asker": session.asker and session.asker.model,
             "answers": session.answers.path.name,
-            "exports": EXPORTS,
-            "suffix": suffix if suffix in EXPORTS else _EXPORT_OF_KIND.get(source.kind, ".csv"),
-            "types": [],
-            "typed": {},
+            "exports": WRITERS,
+            "suffix": suffix if suffix in WRITERS and suffix != ".txt" else _USUAL_EXPORTS.get(source.kind, ".csv"),
+            "types": TYPES,
         }
 
     def state(_: Json) -> Json:
@@ -68,6 +71,12 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
         views = {"unsure": now.least_confident, "answered": now.latest_answers, "asked": now.asked_rows}
         return views[body["view"]](search, length)
 
+    def export(body: Json) -> Response:
+        suffix = body.pop("suffix")
+        if suffix not in WRITERS:
+            raise ValueError(suffix)
+        return _download(suffix, lambda path: session.export(path, Settings(**body)))
+
     return {
         "about": about,
         "state": state,
@@ -78,14 +87,13 @@ def actions(session: Session, key: str) -> dict[str, Callable[[Json], object]]:
         "table": table,
         "columns": lambda body: session.decline(body["declined"]),
         "model": lambda _: _download(".fieldcut", session.finished_model().save),
-        "export": lambda body: _download(body["suffix"], session.export),
+        "export": export,
     }
 
 
-def _download(suffix: str, write: Callable[[Path], None]) -> Response:
-    if suffix not in (*EXPORTS, ".fieldcut"):
-        raise ValueError(suffix)
+def _download(suffix: str, write: Callable[[Path], Sequence[str] | None]) -> Response:
+    """The file that `write` makes, with the notes that it returns in a header."""
     folder = TemporaryDirectory(prefix="fieldcut-")  # Its finaliser tidies up if `write` fails.
     path = Path(folder.name, f"download{suffix}")
-    write(path)
-    return FileResponse(path, media_type="application/octet-stream", background=BackgroundTask(folder.cleanup))
+    headers = {"Fieldcut-Notes": json.dumps(write(path) or [])}
+    return FileResponse(path, 200, headers, "application/octet-stream", BackgroundTask(folder.cleanup))

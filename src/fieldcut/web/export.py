@@ -3,27 +3,50 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fieldcut.formats.output import Result, Shape
 from fieldcut.jobs.job import Job
 from fieldcut.jobs.results import fitted, write_results
 from fieldcut.jobs.streaming import parse_job
+from fieldcut.jobs.unread import Unread
 from fieldcut.models.model import Model
 from fieldcut.records import UNKNOWN
 from fieldcut.web.answers import Answer
 from fieldcut.web.merging import asked_in
 
 
-def export(path: Path, job: Job, answers: Mapping[str, Answer], names: dict[str, str | None], model: Model) -> None:
-    """Write `job` to `path`. `names` say what each of the input's own labels is called now."""
-    job = _with_answers(replace(job, source=fitted(job.source, path)), answers, names)
-    write_results(path, job.source, job.filling, parse_job(model, job))
+@dataclass(frozen=True)
+class Settings:
+    """What the page's export dialog says. Each is the command's option of that name."""
+
+    final: bool = False
+    types: Mapping[str, str] | None = None
+    locale: str | None = None
+    reference_date: str | None = None
 
 
-def _with_answers(job: Job, answers: Mapping[str, Answer], names: dict[str, str | None]) -> Job:
-    """`job`, with its fields renamed and `answers` as its examples. A cell that agrees with its answer stays."""
+def export(path: Path, job: Job, model: Model, settings: Settings) -> list[str]:
+    """Write `job` to `path`. Returns lines that tell of any values that could not be read."""
+    job, unread = replace(job, source=fitted(job.source, path)), Unread()
+    model = model.typed(settings.types, locale=settings.locale)
+
+    def results() -> Iterator[Result]:
+        for result in parse_job(model, job, reference_date=settings.reference_date):
+            unread.add(result.parsed)
+            yield result
+
+    write_results(path, job.source, job.filling, results(), Shape(final=settings.final))
+    return list(unread.lines())
+
+
+def with_answers(job: Job, answers: Mapping[str, Answer], names: dict[str, str | None]) -> Job:
+    """`job`, with `answers` as its examples and its fields' current `names`.
+
+    A cell that agrees with its answer stays as it was typed.
+    """
     filling, marked, typed = job.filling, {}, {}
     own = {row: Answer(record).relabelled(names) for row, record in job.marked.items()}
     copied = {example.record.text: example.record.spans for example in own.values()}

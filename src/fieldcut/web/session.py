@@ -11,7 +11,7 @@ from fieldcut.errors import FieldcutError
 from fieldcut.models.model import Model
 from fieldcut.web.answers import Json
 from fieldcut.web.asker import Asker
-from fieldcut.web.export import export
+from fieldcut.web.export import Settings, export, with_answers
 from fieldcut.web.history import InputHistory
 from fieldcut.web.inputs import Input, Rows
 from fieldcut.web.merging import asked_in, merge_examples
@@ -120,16 +120,18 @@ class Session:
             raise FieldcutError(learned.problem or "There is no model yet. Mark the fields of a row and accept it.")
         return learned.model
 
-    def export(self, path: Path) -> None:
-        """Write the input as it is now, with its fields."""
+    def export(self, path: Path, settings: Settings) -> list[str]:
+        """Write the input as it is now, with its fields. Returns lines that tell of values that were not read."""
         with self._reading:
             self.follow_input()
             now, model = self.look(), self.finished_model()
             if self._unreadable:
                 raise FieldcutError(self._unreadable)
-            export(path, now.rows.job, now.answers, self.answers.history().field_names(self.input.name), model)
+            job = with_answers(now.rows.job, now.answers, self.answers.history().field_names(self.input.name))
+            unread = export(path, job, model, settings)
             if self.input.stamp() != now.rows.stamp or not now.fields.keys() <= set(model.labels):
                 raise FieldcutError("The input or its fields changed during the export. Export it again.")
+            return unread
 
     def _to_label(self, now: Snapshot) -> Iterator[str]:
         """The rows that are neither answered nor skipped, in the order to show them. One may come more than once."""

@@ -23,10 +23,14 @@ async function post(action, body, read) {
 
 export const call = (action, body = {}) => post(action, body, (response) => response.json());
 
+/** Save the reply as the file `name`. Resolves to the server's notes on it. */
 export async function download(action, body, name) {
-  const href = URL.createObjectURL(await post(action, body, (response) => response.blob()));
+  const read = async (response) => [await response.blob(), JSON.parse(response.headers.get("Fieldcut-Notes"))];
+  const [file, notes] = await post(action, body, read);
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return notes;
 }
 
 /** Unconfirmed changes, in the browser's storage: they outlive the tab, and any tab for this file can send them. */

@@ -36,8 +36,8 @@ export async function askAboutExport(names, { exports, suffix, types }) {
   byId("types").replaceChildren(...settings);
   if (!(await ask("export-dialog"))) return null;
   const chosen = Object.fromEntries(chosenTypes().filter(([, type]) => type));
-  const locale = byId("locale").value.trim() || null;
-  return { suffix: byId("format").value, final: byId("final").checked, types: chosen, locale };
+  const [locale, reference_date] = ["locale", "reference-date"].map((id) => byId(id).value.trim() || null);
+  return { suffix: byId("format").value, final: byId("final").checked, types: chosen, locale, reference_date };
 }
 
 const chosenTypes = () => [...byId("types").querySelectorAll("select")].map(({ name, value }) => [name, value]);

@@ -170,7 +170,12 @@ async function save(button, action, settings) {
   if (!body) return;
   button.ariaBusy = true;
   const name = about.name.replace(/(?<=.)\.\w+$/, "") + (body.suffix ? `.cut${body.suffix}` : ".fieldcut");
-  await download(action, body, name).catch(failed);
+  try {
+    const notes = await download(action, body, name);
+    if (notes.length) failed(new Error([`Saved ${name}.`, ...notes].join("\n")));
+  } catch (error) {
+    failed(error);
+  }
   button.ariaBusy = false;
 }
 
