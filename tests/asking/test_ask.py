@@ -81,7 +81,7 @@ def test_a_labeller_whose_values_are_mostly_not_in_their_rows_is_dropped_even_wi
         return sales.expert(chat).replace('"text": "1', '"text": "0').replace('m", "text": "', 'm", "text": "the ')
 
     with pytest.warns(FieldcutWarning, match="could be used. Going on without it"):
-        assert ask(sales.texts, inventor, examples=sales.examples[:1]) == []
+        assert ask(sales.texts, inventor, examples=sales.examples[:1], budget=16) == []
 
 
 def test_an_answer_that_the_other_answers_contradict_is_the_least_confident(sales):

@@ -153,16 +153,17 @@ class Loop:
 
     def _is_open(self, stage: Stage) -> bool:
         """Whether asking more is of use."""
-        return self.room > 0 and not (self.labeller.is_down or self._is_settled(stage) or self._is_useless())
+        is_over = self.labeller.is_down or self._is_settled(stage) or self._is_useless(_ENOUGH_TO_JUDGE)
+        return self.room > 0 and not is_over
 
     def _is_settled(self, stage: Stage) -> bool:
         recent = [answer.agreed for answer in self.answers if answer.stage == stage and answer.record][-_RECENT:]
         return sum(recent) >= _AGREED
 
-    def _is_useless(self) -> bool:
-        """Whether many rows were sent, and no more than half of the values in the replies could be placed."""
+    def _is_useless(self, fewest: int = _FEWEST_ROWS) -> bool:
+        """Whether `fewest` rows were sent, and no more than half of the values in the replies could be placed."""
         placed = sum(len(answer.record.spans) for answer in self.answers if answer.record)
-        return len(self.answers) >= _ENOUGH_TO_JUDGE and placed <= sum(answer.unplaced for answer in self.answers)
+        return len(self.answers) >= fewest and placed <= sum(answer.unplaced for answer in self.answers)
 
     def _usable(self) -> list[Record]:
         """The answers that say something, less those that the user's examples outrank. The fullest come first."""

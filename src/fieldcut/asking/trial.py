@@ -13,6 +13,7 @@ from fieldcut.records import Record
 # Examples are tested a fold at a time, until the labeller is clearly better or worse. More judge better, and leave
 # less of the budget for other rows.
 _FOLDS, _FOLD_ROWS = 3, 4
+_FEWEST_RIGHT = 3  # A labeller that gets this many right, and none wrong, passes with no comparison.
 _BUDGET_SHARE = 1 / 3
 
 
@@ -22,7 +23,7 @@ class Trial:
 
     sent: int = 0
     labeller: Evaluation | None = None  # None if it answered none.
-    alone: Evaluation | None = None  # None if the labeller made no mistake, so that there was no need to compare.
+    alone: Evaluation | None = None  # None if the labeller passed with no comparison.
 
     @property
     def lead(self) -> float:
@@ -60,7 +61,7 @@ def run_trial(
         if not answered:
             trial = Trial(sent, trial.labeller, trial.alone)
             continue
-        if not (theirs := score(gold, answers)).mistakes:
+        if not (theirs := score(gold, answers)).mistakes and len(gold) >= _FEWEST_RIGHT:
             return Trial(sent, theirs)
         guesses += learn(shown).parse([each.text for each in answered])
         trial = Trial(sent, theirs, score(gold, guesses))
