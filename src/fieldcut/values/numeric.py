@@ -14,6 +14,7 @@ import numpy as np
 from fieldcut.arrays import Characters, Ints, Offsets
 from fieldcut.compiled import kernel
 from fieldcut.records import Meaning, Problem, Values
+from fieldcut.text.batch import code_points
 from fieldcut.text.characters import DIGIT, IDEOGRAPH, KIND_BITS, SYLLABLE, TABLE
 from fieldcut.values.amounts import Amount
 from fieldcut.values.context import NeedsRecord, SpanContext
@@ -33,7 +34,7 @@ _READ_AGAIN: Reading = ("", Meaning())  # What has been tried is not enough to r
 # Shorter words may be symbols, or lead to a word that matters, as "to" and "per" do.
 _WORD, _SERIAL_NUMBER, _REACH = 4, 10, 40
 _FIRST_WORD, _LAST_WORD = re.compile(rf"[^\W\d_]{{{_WORD},}}"), re.compile(rf"[^\W\d_]{{{_WORD},}}\Z")
-_SIGNS = np.array([ord(sign) for sign in "-−–"], np.uint32)
+_SIGNS, _AFTER_A_YEAR = code_points("-−–"), code_points("s'’0123456789")
 _SPACE, _COMMA, _SEMICOLON, _COLON = map(ord, " ,;:")
 
 # Whether these are a fraction, a power or a year in brackets depends on their digits.
@@ -116,7 +117,8 @@ def _excerpts(kind: str, records: Excerpts, conventions: Conventions) -> Excerpt
     characters, lows, starts, ends, highs, floors = records
     marks = 0 if conventions.decimal or kind == "year" else marks_shown(characters, lows, highs)
     if kind == "year":
-        lows, highs = starts, np.minimum(ends + len("'s "), highs)
+        may_go_on = np.isin(characters.take(ends, mode="clip"), _AFTER_A_YEAR)
+        lows, highs = starts, np.minimum(ends + len("'s ") * may_go_on, highs)
     elif kind == "quantity":  # Its unit is in the span, so only a sign can be outside.
         is_signed = (starts > lows) & np.isin(characters[starts - 1], _SIGNS)
         lows, highs = np.maximum(starts - len(" -") * is_signed, lows), ends
@@ -172,9 +174,11 @@ def _nearest_words(characters: Characters, table: Ints, firsts: Offsets, stops: 
                 break
             letters, digits = (letters + 1) * is_letter, (digits + 1) * (kind == DIGIT)
             at += step
-            if abs(at - firsts[span]) > 1:
-                left = at - 2 if step > 0 else at + 1
-                if characters[left + 1] == _SPACE and characters[left] in (_COMMA, _SEMICOLON, _COLON):
-                    break
+            mark = at - 2 if step > 0 else at + 1  # A clause's mark is kept, with the character after it.
+            if (step < 0 or mark >= firsts[span]) and (
+                characters[mark] in (_SEMICOLON, _COLON)
+                or (characters[mark] == _COMMA and characters[mark + 1] == _SPACE)
+            ):
+                break
         found[span] = at
     return found
