@@ -68,3 +68,13 @@ def test_a_reference_that_is_no_date_and_no_column_is_refused(run, bank, save):
     refused = run("parse bank.fieldcut t.csv --reference-date psted -o out.csv")
     assert refused.code == 1 and "is not a date" in refused.err and "The columns are 'text', 'posted'" in refused.err
     assert not Path("out.csv").exists()
+
+
+def test_a_date_that_a_spreadsheet_respelled_is_filled_afresh_and_one_typed_over_is_kept(run, bank, save, table):
+    save("t.csv", [["text"], [line(0, "25/04/2024")], [line(1, "26/04/2024")]])
+    assert run("parse bank.fieldcut t.csv -o out.csv").code == 0
+    rows = table("out.csv")
+    rows[0]["date_value"], rows[1]["date_value"] = "4/25/24", "4/27/24"
+    save("out.csv", [list(rows[0]), *(row.values() for row in rows)])
+    assert run("parse bank.fieldcut out.csv -o out.csv").code == 0
+    assert [row["date_value"] for row in table("out.csv")] == ["2024-04-25", "4/27/24"]

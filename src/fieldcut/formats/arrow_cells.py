@@ -7,6 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -29,12 +30,21 @@ def python_cells(column: pa.Array | pa.ChunkedArray) -> list[Any]:
 
 def model_cells(column: pa.ChunkedArray) -> list[Any]:
     """A column of a model's table, as a person would like to read it."""
+    if column.null_count == len(column):
+        return [None] * len(column)
+    if column.type == pa.large_string():
+        return list(column.to_numpy(zero_copy_only=False).tolist())
     if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
         column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
-    cells: list[Any] = column.to_pylist()
+    # A Python object for each distinct value
+    distinct = pc.unique(column).drop_null()
     if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
-        return [None if cell is None else Decimal(format(cell, "f").rstrip("0")) for cell in cells]
-    return cells
+        texts = distinct.cast(pa.string()).to_pylist()
+        values = [Decimal((format(Decimal(text), "f") if "E" in text else text).rstrip("0")) for text in texts]
+    else:
+        values = distinct.to_numpy(zero_copy_only=False).tolist()
+    which = pc.index_in(column, distinct).fill_null(len(values)).to_numpy()
+    return list(np.fromiter([*values, None], object, len(values) + 1)[which].tolist())
 
 
 def _cast(column: Any, change: _Change) -> Any:

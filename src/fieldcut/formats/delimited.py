@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
 
@@ -117,8 +119,10 @@ def _as_delimited(columns: Sequence[Any], rows: Rows, source: Source, layout: La
 def guarded(cells: Sequence[Any]) -> Sequence[Any]:
     """`cells` as they are written, with a leading ' on any that a spreadsheet would run as a formula."""
     kinds = set(map(type, cells)) - {type(None)}
-    if kinds <= {int, float}:
+    if kinds <= {int, float, date}:
         return cells
+    if kinds == {Decimal}:
+        return [cell if cell is None else format(cell, "f") for cell in cells]
     if kinds != {str}:
         cells = list(map(cell_text, cells))
     return [f"'{cell}" if cell and cell[0] in _FORMULA_STARTS and _FORMULA.match(cell) else cell for cell in cells]

@@ -8,10 +8,12 @@ a two-character hash of each field's name, then of each derived column's, then a
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
 from itertools import islice, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from fieldcut.formats.repeats import split_values
@@ -30,12 +32,14 @@ _SPELLED_TITLE = re.compile(r"fieldcut: (.*) ;; (.*)", re.DOTALL)  # Version 0.1
 # How many ways of matching hashes to columns are tried. More serve wider tables, and are slower to find a column gone.
 _MATCHINGS = 10_000
 _STAMP = re.compile(r"\s*(g[0-9a-f]{8})((?: \?[1-9]\d{0,3})*)")
+# How a spreadsheet writes the dates that it has recognised, when it saves a CSV file
+SAVED_DATES = ("%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%b-%y", "%b-%y")
 _VALUES = re.compile(r"\bv((?:\.(?:[0-9a-f]{4}|x)?)+)")
 
 
 def stamp_of(cells: Iterable[str | None]) -> str:
     """The stamp of some cells. It starts with a letter, so that no spreadsheet takes it for a number."""
-    return "g%08x" % crc32("\x1f".join([cell or "" for cell in cells]).encode("utf-8", "backslashreplace"))  # noqa: UP031
+    return "g%08x" % _checksum("\x1f".join([cell or "" for cell in cells]))  # noqa: UP031
 
 
 def partial_stamp(cells: Mapping[int, str | None]) -> str:
@@ -43,22 +47,50 @@ def partial_stamp(cells: Mapping[int, str | None]) -> str:
     return stamp_of(cells.values()) + "".join(f" ?{k + 1}" for k in cells)
 
 
-def value_stamp(cells: Sequence[str], typed: Collection[int] = ()) -> str:
-    """The stamp of a row's values, as `v.1a2b..x`: a checksum each, nothing for a blank, and x for those `typed`."""
-    marks = ["x" if k in typed else _value_mark(cell) for k, cell in enumerate(cells)]
-    return ".".join(["v", *marks]) if any(marks) else ""
+def value_stamps(columns: Sequence[Sequence[Any]], typed: Iterable[tuple[int, int]] = ()) -> list[str]:
+    """The stamp of each row's values, as `v.1a2b..x`: a checksum each, and nothing for a blank.
+
+    A cell that a person typed has x. `typed` has the row and the column of each.
+    """
+    marks = []
+    for cells in columns:
+        distinct = {cell: "" if cell is None else _value_mark(cell) for cell in set(cells)}
+        marks.append(list(map(distinct.__getitem__, cells)))
+    for row, k in typed:
+        marks[k][row] = "x"
+    blank = "." * (len(columns) - 1)
+    return ["" if row == blank else "v." + row for row in map(".".join, zip(*marks, strict=True))]
 
 
 def typed_values(stamp: str, cells: Sequence[str]) -> list[int]:
-    """The indices of the `cells` that a person has filled in since `value_stamp`. A cleared one is filled afresh."""
+    """The indices of the `cells` that a person has filled in since `value_stamps`. A cleared one is filled afresh."""
     marks = dict(enumerate(found[1].split(".")[1:])) if (found := _VALUES.search(stamp)) else {}
-    return [k for k, cell in enumerate(cells) if cell.strip() and _value_mark(cell) != marks.get(k)]
+    changed = [k for k, cell in enumerate(cells) if cell.strip() and _value_mark(cell) != marks.get(k)]
+    return [k for k in changed if all(_value_mark(date) != marks.get(k) for date in _before_saving(cells[k]))]
 
 
-def _value_mark(cell: str) -> str:
-    with suppress(ValueError):  # A spreadsheet may write a number differently when it saves.
-        cell = format(float(cell), ".12g")
-    return cell and stamp_of([cell])[-4:]
+def _before_saving(cell: str) -> Iterator[str]:
+    """The ISO dates that a spreadsheet may have respelled as `cell`, in saving a CSV file."""
+    for form in SAVED_DATES:
+        with suppress(ValueError):
+            day = datetime.strptime(cell, form).date().isoformat()
+            for century in ("19", "20") if "%y" in form else (day[:2],):
+                yield century + day[2:]
+                if day.endswith("-01"):
+                    yield century + day[2:7]
+
+
+@lru_cache(maxsize=1 << 16)  # Dates and amounts recur from chunk to chunk.
+def _value_mark(cell: Any) -> str:
+    try:  # A spreadsheet may write a number differently when it saves.
+        text = format(float(cell), ".12g")
+    except (TypeError, ValueError):
+        text = str(cell)
+    return text and f"{_checksum(text) & 0xFFFF:04x}"
+
+
+def _checksum(text: str) -> int:
+    return crc32(text.encode("utf-8", "backslashreplace"))
 
 
 def is_confidence(title: str) -> bool:

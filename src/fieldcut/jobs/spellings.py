@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import cache
 
 from fieldcut.formats.header import cell_text
+from fieldcut.formats.stamps import SAVED_DATES
 
 Value = str | int | float | Decimal | dt.date | dt.time
 Stretch = tuple[int, int]
@@ -30,7 +31,7 @@ _WRITTEN_NUMBERS = [
 _SPREADSHEET_PRECISION = Fraction(1, 10**14)  # It keeps fifteen significant digits.
 
 # How a spreadsheet writes the dates and times that it has recognised when it saves a CSV file.
-_SAVED_DATES = ("%Y-%m-%d %H:%M:%S", "%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%b-%y", "%b-%y", "%d-%b")
+_SAVED_DATES = ("%Y-%m-%d %H:%M:%S", "%Y-%m-%d", *SAVED_DATES, "%d-%b")
 _SAVED_TIMES = ("%H:%M:%S", "%I:%M:%S %p", "%I:%M %p")
 _MONTHS = "january february march april may june july august september october november december"
 

@@ -30,7 +30,7 @@ from fieldcut.formats.stamps import (
     stamp_title,
     typed_values,
     value_columns,
-    value_stamp,
+    value_stamps,
 )
 from fieldcut.jobs.filling import Filling
 from fieldcut.jobs.finishing import exploded_chunks, finished
@@ -187,7 +187,7 @@ def _columns(
         ticks[row] = None if guessed else ticks[row] or (EDITED if rows.first + row in filling.corrected else GIVEN)
     if layout.values:
         marks = _keep_typed_values(columns, old, layout, filling)
-        stamps = [" ".join(filter(None, pair)) or None for pair in zip(stamps, marks, strict=True)]
+        stamps = [f"{a} {b}" if a and b else a or b or None for a, b in zip(stamps, marks, strict=True)]
     for row, reason in result.refused.items():
         stamps[row] = f"{stamps[row]} error: {reason}"
     columns[layout.tick], columns[layout.stamp] = ticks, stamps
@@ -196,7 +196,7 @@ def _columns(
 
 def _keep_typed_values(columns: list[Any], old: Rows, layout: Layout, filling: Filling) -> list[str]:
     """Put back in `columns` each amount or currency that a person has changed. Returns each row's stamp of values."""
-    typed: dict[int, set[int]] = {}
+    typed = []
     for at in layout.values:
         columns[at] = list(columns[at])
     if filling.stamp is not None:
@@ -204,9 +204,8 @@ def _keep_typed_values(columns: list[Any], old: Rows, layout: Layout, filling: F
         for row, (stamp, *cells) in enumerate(zip(*map(old.cells, (filling.stamp, *earlier)), strict=True)):
             for k in typed_values(cell_text(stamp), list(map(cell_text, cells))):
                 columns[earlier[k]][row] = cells[k]
-                typed.setdefault(row, set()).add(layout.values.index(earlier[k]))
-    table = zip(*(map(cell_text, columns[at]) for at in layout.values), strict=True)
-    return [value_stamp(cells, typed.get(row, ())) for row, cells in enumerate(table)]
+                typed.append((row, layout.values.index(earlier[k])))
+    return value_stamps([columns[at] for at in layout.values], typed)
 
 
 def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: Filled | None) -> list[int]:
