@@ -51,6 +51,11 @@ def test_nothing_to_learn_from_points_to_suggest():
         fieldcut.learn(["a b"])
 
 
+def test_rows_without_spans_point_to_cut():
+    with pytest.raises(FieldcutError, match=r"fieldcut\.cut\(frame"):
+        fieldcut.learn(["a b"], examples=[{"text": "oak table, York", "town": "York"}])
+
+
 def test_a_large_sorted_column_is_sampled_evenly():
     rows = sample_rows(as_column(["x"] * 10 * SAMPLE_ROWS), np.random.default_rng(0))
     np.testing.assert_allclose(np.bincount(rows // SAMPLE_ROWS), SAMPLE_ROWS / 10, rtol=0.1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,7 @@ from fieldcut.errors import FieldcutError, counted
 
 if TYPE_CHECKING:
     from fieldcut.asking.rounds import Loop, Outcome
-    from fieldcut.cli.training import Inputs
+    from fieldcut.jobs.training import Inputs
 
 
 def add_asking(parser: ArgumentParser) -> None:
@@ -44,23 +43,21 @@ def with_answers(args: Namespace, inputs: Inputs, descriptions: dict[str, str]) 
         return inputs
     from fieldcut.asking.answers import answers_beside
     from fieldcut.asking.descriptions import fields_of
+    from fieldcut.asking.inputs import answered, loop_for
     from fieldcut.asking.labeller import Labeller
-    from fieldcut.asking.rounds import Loop
 
     job = inputs.job
     fields = fields_of(job.examples, descriptions, inputs.seeds or ())
     labeller = Labeller(args.ask, fields, args.ask_url, answers_beside(_output(args), args.ask, fields))
 
     with progress_bar() as progress:
-        loop = Loop(labeller, args.budget or BUDGET, job.examples, inputs.texts, job.source.texts, args.seed, progress)
+        loop = loop_for(inputs, labeller, args.budget, args.seed, progress)
         if most := loop.most_to_send():
             rows = f"{counted(most, 'row')} of {job.source.name}{', and some of your examples,' * bool(job.examples)}"
             say(f"Sending at most {rows} to {args.ask} at {labeller.host}.")
         outcome = loop.run()
     _print_summary(loop, outcome)
-    if not any(example.spans for example in (*job.examples, *outcome.examples)) and not inputs.seeds:
-        raise FieldcutError(f"{args.ask} found no field to learn from. Add --examples, or ask another model.")
-    return replace(inputs, job=replace(job, asked={example.text: example for example in outcome.examples}))
+    return answered(inputs, labeller, outcome)
 
 
 def _output(args: Namespace) -> Path:

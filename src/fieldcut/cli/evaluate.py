@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from fieldcut.cli import options
 from fieldcut.cli.methods import method_options
 from fieldcut.cli.terminal import progress_bar
-from fieldcut.cli.values import checked_types, type_options
+from fieldcut.cli.values import type_options
 from fieldcut.errors import FieldcutError, counted
 from fieldcut.text.display import harmless
 
@@ -82,7 +82,7 @@ def _cross_validated(args: Namespace) -> Evaluation:
     from fieldcut.formats.registry import read_texts
     from fieldcut.formats.seeds import read_seeds
 
-    gold, *others = (_labelled(path, args, checked_types(args), args.locale) for path in [args.gold, *args.examples])
+    gold, *others = (_labelled(path, args, dict(args.type), args.locale) for path in [args.gold, *args.examples])
     with progress_bar() as progress:
         return cross_validate(
             gold,
@@ -96,16 +96,10 @@ def _cross_validated(args: Namespace) -> Evaluation:
 
 
 def _labelled(path: str, args: Namespace, types: Mapping[str, str], locale: str | None) -> list[Record]:
-    from fieldcut.jobs.examples import read_examples
+    from fieldcut.jobs.training import Columns
 
-    records = read_examples(
-        path,
-        column=args.column,
-        field_columns=args.field_columns,
-        types=types,
-        locale=locale,
-        encoding=args.encoding if path == args.gold else None,
-    )
+    columns = Columns(args.column, args.field_columns, types, locale)
+    records = columns.examples_in(path, args.encoding if path == args.gold else None)
     if not records:
         raise FieldcutError(f"{path}: no record has its fields marked. Predictions that nobody checked are not gold.")
     return records

@@ -57,8 +57,6 @@ def parse_into(args: Namespace, model: Model, job: Job, on_chunk: Callable[[Pars
     output, tally, changes = args.output or "-", Tally(), Changes()
     shape = Shape(args.final, checked_fields(args.explode, model.labels))
     check_parts(dict(args.cite), model.labels)
-    if args.reference_date is not None and "date" not in model.types.values():
-        raise FieldcutError("--reference-date is for dates, and no field is one. Add --type FIELD=date.")
     is_shown = output == "-" and sys.stdout.isatty()
     with nullcontext(quiet) if is_shown else progress_bar() as progress:
         sample = []

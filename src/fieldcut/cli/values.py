@@ -60,15 +60,6 @@ def values_files(args: Namespace) -> list[str]:
     return [path for _, path in args.values]
 
 
-def checked_types(args: Namespace) -> dict[str, str]:
-    """The type of each field. An unknown type or locale is refused here, since reading examples relies on both."""
-    from fieldcut.values.schema import Schema
-
-    types = dict(args.type)
-    Schema().amended(list(types), types, None, args.locale)
-    return types
-
-
 def names(text: str) -> list[str]:
     """Names that are separated by commas."""
     return [name.strip() for name in text.split(",") if name.strip()]

@@ -1,1 +1,1 @@
-"""Adapters for other systems. Each needs its own optional extra."""
+"""Adapters for other systems. Each needs that system to be installed."""

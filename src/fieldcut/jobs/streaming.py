@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldcut.arrays import offsets_of, owners
-from fieldcut.errors import FieldcutWarning
+from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.output import Result
 from fieldcut.formats.source import Rows
 from fieldcut.jobs.job import Job
@@ -64,6 +64,8 @@ def parse_job(model: Model, job: Job, threads: int | None = None, reference_date
 
     `reference_date` is a date, or the name of the column that has each row's.
     """
+    if reference_date is not None and "date" not in model.types.values():
+        raise FieldcutError("--reference-date is for dates, and no field is one. Add --type FIELD=date.")
 
     def chunks() -> Iterator[Rows]:
         rows = job.source.chunks()

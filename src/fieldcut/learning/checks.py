@@ -46,6 +46,11 @@ def field_labels(examples: Sequence[Record], seeds: Iterable[str], fields: int |
     count = fields or len(named)
     if count > limits.FIELDS:
         raise FieldcutError(f"There are {count:,} fields and the limit is {limits.FIELDS}. Merge some of them.")
+    if not count and examples:
+        raise FieldcutError(
+            'There is nothing to learn from, since no example has "spans" or [text](name) markup. If the fields are '
+            "filled in as columns of a table, use fieldcut.cut(frame, column=...), which finds them in the text."
+        )
     if not count:
         raise FieldcutError(
             "There is nothing to learn from. Give examples with their fields marked, seed words, or a number of "

@@ -47,7 +47,10 @@ def _frame_column(texts: Any) -> Column:
     from fieldcut.text.arrow import arrow_column
 
     if hasattr(texts, "columns"):
-        raise FieldcutError('texts is a whole table. Give the one column that holds the text, as in table["raw"].')
+        raise FieldcutError(
+            'texts is a whole table. Give the one column that holds the text, as in table["raw"], or use '
+            'fieldcut.cut(table, column="raw").'
+        )
     column: Column | None = arrow_column(texts)
     if column is None:
         column = ListColumn(texts.to_pylist() if hasattr(texts, "to_pylist") else texts)
