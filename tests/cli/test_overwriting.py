@@ -34,8 +34,8 @@ def during_the_work(monkeypatch):
                 return original(*args, **options)
 
             monkeypatch.setattr(fieldcut.Model, name, method)
-        learn = fieldcut.learn
-        monkeypatch.setattr(fieldcut, "learn", lambda *args, **options: (action(), learn(*args, **options))[1])
+        learn = "fieldcut.jobs.training.learn"
+        monkeypatch.setattr(learn, lambda *args, **options: (action(), fieldcut.learn(*args, **options))[1])
 
     return install
 

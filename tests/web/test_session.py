@@ -1,6 +1,5 @@
 import pytest
 
-import fieldcut
 from fieldcut import FieldcutError, Record, Span, limits
 from fieldcut.formats.source import Reading
 from fieldcut.web.answers import Answer, Change
@@ -54,7 +53,7 @@ def test_a_skip_outlives_the_command(session, stock):
 
 def test_the_next_row_is_the_one_that_suggest_picks(session, stock, monkeypatch):
     first, *_, last = stock
-    monkeypatch.setattr(fieldcut, "suggest", lambda texts, *_, **__: [texts.index(last)])
+    monkeypatch.setattr("fieldcut.web.relearner.suggest", lambda texts, *_, **__: [texts.index(last)])
     answer(session, first, stock[first])
     assert next_text(session) == last
 
@@ -76,7 +75,7 @@ def test_answers_with_no_fields_give_no_model_and_say_so(session, stock):
 def test_a_failure_to_learn_is_shown_and_the_next_answer_tries_again(session, stock, monkeypatch):
     first, second, *_ = stock
     with monkeypatch.context() as patch:
-        patch.setattr(fieldcut, "learn", lambda *_, **__: 1 / 0)
+        patch.setattr("fieldcut.web.relearner.learn", lambda *_, **__: 1 / 0)
         answer(session, first, stock[first])
     assert "ZeroDivisionError" in session.state(session.look())["problem"]
     assert answer(session, second, stock[second]).problem is None

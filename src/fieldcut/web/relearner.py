@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-import fieldcut
 from fieldcut.arrays import Offsets, offsets_of
 from fieldcut.errors import FieldcutError
 from fieldcut.evaluation.estimate import Estimate, estimated
+from fieldcut.learning.learn import learn
+from fieldcut.learning.suggest import suggest
 from fieldcut.models.model import Model
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record, Span
@@ -108,7 +109,7 @@ class Relearner:
         self._adopt(model)
         rows = self._sample(LEARNING_CHARACTERS, answered | self._skipped)
         texts = [self._texts[row] for row in rows]
-        picks = fieldcut.suggest(texts, SUGGESTIONS, examples=examples, model=model, seed=self._seed) if rows else []
+        picks = suggest(texts, SUGGESTIONS, examples=examples, model=model, seed=self._seed) if rows else []
         self._publish(replace(self.learned, examples=examples, suggested=[rows[pick] for pick in picks]))
         if model is None:
             self._publish(replace(self.learned, ranking=Learned().ranking, parsed=(), right=None))
@@ -118,7 +119,7 @@ class Relearner:
             self._rank(model, {example.text for example in examples if not (example.partial or example.unknown)})
 
     def _learn(self, rows: Sequence[int], examples: Sequence[Record]) -> Model:
-        return fieldcut.learn([self._texts[row] for row in rows], examples=examples, seed=self._seed)
+        return learn([self._texts[row] for row in rows], examples=examples, seed=self._seed)
 
     def _rank(self, model: Model, answered: set[str]) -> None:
         """Rank more and more of the file, until all of it is done or there is more to learn."""
