@@ -1,6 +1,6 @@
 """Tables: accuracy from a filled-in table, and the speed and memory of the command from file to file.
 
-python benchmarks/tables.py [filled] [speed] [memory] [start] [--rows N]
+python benchmarks/tables.py [filled] [speed] [memory] [exploded] [start] [--rows N]
 """
 
 import argparse
@@ -98,6 +98,25 @@ def memory(folder, rows):
     print_table(["peak MB", *(f"{size:,} rows" for size in sizes), "ratio"], results)
 
 
+def exploded(folder, rows):
+    """Peak resident memory with typed fields and a row for each goal, at a fifth of `rows` and at twice `rows`."""
+    recipes, model = Path(__file__).parents[1] / "examples/recipes", folder / "matches.fieldcut"
+    texts, types = (recipes / "matches.txt").read_text("utf-8").splitlines(), {"date": "date", "home_goals": "number"}
+    fieldcut.learn(texts, examples=read_examples(recipes / "matches-marked.txt"), types=types).save(model)
+    options, sizes, results = ["--explode", "scorer,minute,note", "--reference-date", "2022"], (rows // 5, rows * 2), []
+
+    def peak(suffix, size):
+        table, path = pa.table({"text": (texts * (size // len(texts) + 1))[:size]}), folder / f"matches{suffix}"
+        (pq.write_table if suffix == ".parquet" else pyarrow.csv.write_csv)(table, path)
+        command = [*COMMAND, "parse", model, path, "-o", folder / f"goals{suffix}", *options]
+        return float(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
+
+    for suffix in (".parquet", ".csv"):
+        _, small, large = (peak(suffix, size) for size in (1000, *sizes))  # The first run compiles the kernels.
+        results.append([f"{suffix} to {suffix}, exploded", small, large, f"{large / small:.2f}"])
+    print_table(["peak MB", *(f"{size:,} rows" for size in sizes), "ratio"], results)
+
+
 def start(folder, rows):
     """The shortest of five runs, beside the import of Numba."""
     (folder / "one.txt").write_text(citations(1)[0], encoding="utf-8")
@@ -114,7 +133,7 @@ def start(folder, rows):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (filled, speed, memory, start)}
+    parts = {part.__name__: part for part in (filled, speed, memory, exploded, start)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--rows", type=int, default=1_000_000)

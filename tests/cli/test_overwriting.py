@@ -27,7 +27,7 @@ def during_the_work(monkeypatch):
     """Call a function whenever a model parses or is renamed."""
 
     def install(action):
-        for name in ("parse", "rename"):
+        for name in ("find_spans", "rename"):
 
             def method(*args, original=getattr(fieldcut.Model, name), **options):  # noqa: B008
                 action()

@@ -47,7 +47,6 @@ def filled_frame(frame: Any, table: Table) -> Any:
     schema = pa.schema(fields.values())
     new = pa.Table.from_batches((pa.record_batch(arrays, schema=schema) for arrays in batches), schema)
     rows = None if layout.numbers is None else new[layout.header[layout.numbers]].to_numpy() - 1
-    # A column that an earlier run added may be left with nothing to hold.
     order = layout.kept(range(len(layout.header)))
     if _library(frame) == "pandas":
         import pandas as pd

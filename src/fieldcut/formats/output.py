@@ -60,11 +60,12 @@ class Layout:
     dropped: Collection[int] = ()  # An earlier run's guesses that this run has no column for, and what is not final.
     filled: Collection[int] = ()  # Every column that this run writes.
     numbers: int | None = None  # In an exploded table, the column that says which row each came from.
+    last: int | None = None  # In a finished table, the confidence. Ending with it marks the cells as guesses.
 
     def kept(self, columns: Sequence[Any]) -> list[Any]:
-        """`columns`, less those that are dropped. Row numbers go first."""
+        """`columns`, less those that are dropped. Row numbers go first, and `last` last."""
         kept = [at for at in range(len(columns)) if at not in self.dropped]
-        return [columns[at] for at in sorted(kept, key=lambda at: at != self.numbers)]
+        return [columns[at] for at in sorted(kept, key=lambda at: (at != self.numbers, at == self.last))]
 
 
 class Chunk(NamedTuple):

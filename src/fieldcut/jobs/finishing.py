@@ -10,7 +10,7 @@ from fieldcut.errors import FieldcutError
 from fieldcut.formats.arrow_cells import model_cells
 from fieldcut.formats.output import Chunk, Layout, Result
 from fieldcut.formats.source import Rows, Source, taken
-from fieldcut.formats.stamps import free_name
+from fieldcut.formats.stamps import free_name, is_confidence
 from fieldcut.models.groups import ROW, columns_of, exploded, list_columns
 from fieldcut.models.parsed import Parsed
 
@@ -19,7 +19,8 @@ def finished(layout: Layout, labels: Sequence[str], fields: Sequence[str]) -> La
     """`layout` without its ticks and stamps, and with the row numbers that exploding `fields` needs."""
     own = {at for at in (layout.tick, layout.stamp) if at is not None}
     lists = {layout.places[name] for name in list_columns(fields, layout.places, labels)}
-    layout = replace(layout, dropped={*layout.dropped, *own, *lists}, filled=set(layout.filled) - own)
+    last = next(at for name, at in layout.places.items() if name not in labels and is_confidence(name))
+    layout = replace(layout, dropped={*layout.dropped, *own, *lists}, filled=set(layout.filled) - own, last=last)
     if not fields:
         return layout
     return replace(layout, header=[*layout.header, free_name(ROW, layout.header)], numbers=len(layout.header))

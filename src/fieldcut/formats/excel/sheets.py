@@ -128,7 +128,7 @@ def write(file: IO[bytes], output: Output) -> None:
     widths = {at: width(title, cells) for at, (title, cells) in enumerate(titles, 1)}
     hidden = [at for at, title in enumerate(layout.kept(layout.header), 1) if is_stamp_title(title)]
     # Formulas and charts refer to cells by their place, so a copy must keep every row and column where it is.
-    is_unmoved = layout.numbers is None and all(at >= len(source.header) for at in layout.dropped)
+    is_unmoved = (order := layout.kept(range(len(layout.header)))) == list(range(max(len(order), len(source.header))))
     if source.keeps_workbook(output.suffix) and is_unmoved:
         _write_copy(file, source, table, widths, hidden)
         return
