@@ -1,7 +1,9 @@
 """How a working table looks in a workbook, whether that is new or a copy."""
 
 import datetime as dt
+import re
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -78,3 +80,12 @@ def test_a_date_is_a_real_date_and_no_correction(run, save, table, kind):
         assert run(f"cut {given} --column raw --examples one.txt --type day=date -o done.xlsx").code == 0
         assert table("done.xlsx")[3]["day_value"] == dt.datetime(2024, 6, 13)
         assert not any(".x" in list(row.values())[-1] for row in table("done.xlsx"))
+
+
+def test_a_workbook_with_no_list_of_fills_is_filled_in_unshaded(run, save, odd_rows):
+    save("whole.xlsx", odd_rows)
+    with ZipFile("whole.xlsx") as whole, ZipFile("in.xlsx", "w") as bare:
+        for part in whole.namelist():
+            bare.writestr(part, re.sub(rb"<fills.*</fills>", b"", whole.read(part)))
+    assert "Cut 65 rows" in run("cut in.xlsx -o done.xlsx").err
+    assert "with 5 rows" in run("cut done.xlsx -o again.csv").err

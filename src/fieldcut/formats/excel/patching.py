@@ -7,6 +7,7 @@ formulas. So the new cells are written into the sheet's XML as it streams past, 
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -65,7 +66,9 @@ def patched(
     workbook = widened_filter_name(book.archive.read(book.part), sheet, extent)
     changed[book.part] = _CALCULATION.sub(rb'\1\2 fullCalcOnLoad="1"', workbook, 1)  # Formulas may use the new cells.
     hidden = _hidden_by_merging(sheet.merged, {*columns, *titles}, extent.last_row)
-    styles = Styles(book.archive.read(book.styles)) if book.styles else None
+    styles = None
+    with suppress(ValueError):  # A workbook with no styles to add to is filled in unshaded.
+        styles = Styles(book.archive.read(book.styles)) if book.styles else None
 
     def checked() -> Iterator[Edit]:
         for row, values, shaded in edits:

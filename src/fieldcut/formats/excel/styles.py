@@ -20,6 +20,7 @@ class Styles:
     """A workbook's cell styles, to which shaded and date versions are added as they are needed."""
 
     def __init__(self, xml: bytes) -> None:
+        """Raises ValueError if the part lacks its list of fills or of styles, as a script may leave it."""
         self._root = minidom.parseString(xml)
         (self._fills,), (self._styles,) = (self._root.getElementsByTagNameNS("*", tag) for tag in ("fills", "cellXfs"))
         self._prefix = self._fills.tagName.removesuffix("fills")
