@@ -1,1 +1,1 @@
-"""Text to values: amounts of money, numbers and years. A value that cannot be read is null, never a guess."""
+"""Text to values: money, numbers, quantities, dates and clean names. What cannot be read is null, never a guess."""

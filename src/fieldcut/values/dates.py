@@ -55,18 +55,9 @@ class Dates(NamedTuple):
     def iso(self) -> Written:
         """Each date in ISO 8601, or empty."""
         year, month, day = _parts(self.days)
-        digits = [
-            year // 1000,
-            year // 100 % 10,
-            year // 10 % 10,
-            year % 10,
-            month // 10,
-            month % 10,
-            day // 10,
-            day % 10,
-        ]
         out = np.full((len(year), 10), ord("-"), np.uint8)
-        out[:, [0, 1, 2, 3, 5, 6, 8, 9]] = np.array(digits, np.uint8).T + ord("0")
+        for power, place in enumerate((9, 8, 6, 5, 3, 2, 1, 0)):
+            out[:, place] = self.days // 10**power % 10 + ord("0")
         out[year == 0, :4], out[month == 0, 4:7], out[day == 0, 7:] = 0, 0, 0
         return out.view("S10")[:, 0]
 
@@ -129,9 +120,8 @@ def settled(readings: Readings, evidence: Evidence, orders: list[str]) -> tuple[
     is_alternative = valid[_ALTERNATIVE] & (prefers_alternative | ~valid[:_ALTERNATIVE].any(axis=0))
     chosen = np.where(is_alternative, _ALTERNATIVE, np.where(valid[first], first, last))
     is_open = ~is_alternative & valid[first] & valid[last] & (readings.days[first] != readings.days[last])
-    problems = np.where(
-        is_open, Problem.NO_ORDER, np.where(valid[chosen, at], Problem.NONE, Problem.UNREADABLE)
-    ).astype(np.int32)
+    problems = np.where(valid[chosen, at], Problem.NONE, Problem.UNREADABLE).astype(np.int32)
+    problems[is_open] = Problem.NO_ORDER
     return Dates(readings.days[chosen, at], problems), readings.year_digits[chosen, at]
 
 
@@ -150,10 +140,9 @@ def completed(dates: Dates, year_digits: NDArray[np.uint8], references: Ints, ne
     year = np.where(year_digits == 0, known_year + shift * (known_month > 0), year)
     is_leap = (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0))
     exists = day <= _DAYS[np.minimum(month, 12)] - ((month == 2) & ~is_leap)
-    problems = np.where(
-        (year_digits < 4) & (known_year == 0), Problem.NO_YEAR, np.where(exists, Problem.NONE, Problem.UNREADABLE)
-    )
-    problems = np.where(dates.problems == Problem.NONE, problems, dates.problems).astype(np.int32)
+    problems = np.where(exists, Problem.NONE, Problem.UNREADABLE).astype(np.int32)
+    problems[(year_digits < 4) & (known_year == 0)] = Problem.NO_YEAR
+    problems = np.where(dates.problems, dates.problems, problems)
     return Dates(((year * 10_000 + month * 100 + day) * (problems == Problem.NONE)).astype(np.int32), problems)
 
 

@@ -58,8 +58,8 @@ def read_numeric(kind: str, records: Excerpts, conventions: Conventions) -> Iter
             return
         spans, excerpts = spans[again], excerpts.take(again)
     records = records._replace(extras=np.maximum(records.extras - lows, 0)).take(spans)
-    sites = (SpanContext(text, start, end, conventions, floor) for text, start, end, floor in records.texts())
-    readings = [reading_of(READERS[kind](context)) for context in sites]
+    contexts = (SpanContext(text, start, end, conventions, floor) for text, start, end, floor in records.texts())
+    readings = [reading_of(READERS[kind](context)) for context in contexts]
     yield spans, _values(readings, np.arange(len(spans), dtype=np.int32), records)
 
 
@@ -123,10 +123,8 @@ def _excerpts(kind: str, records: Excerpts, conventions: Conventions) -> Excerpt
         is_signed = (starts > lows) & np.isin(characters[starts - 1], _SIGNS)
         lows, highs = np.maximum(starts - len(" -") * is_signed, lows), ends
     else:
-        lows, highs = (
-            _nearest_words(characters, TABLE, starts - 1, lows - 1, -1) + 1,
-            _nearest_words(characters, TABLE, ends, highs, 1),
-        )
+        lows = _nearest_words(characters, TABLE, starts - 1, lows - 1, -1) + 1
+        highs = _nearest_words(characters, TABLE, ends, highs, 1)
     return Excerpts(characters, lows, starts, ends, highs, np.maximum(floors - lows, 0) * len(MARKS) + marks)
 
 

@@ -36,9 +36,8 @@ def refine(texts: Column, cuts: Cuts, conventions: Conventions, types: Mapping[s
     if len(spans) == 1:
         return spans[0], values[0]._replace(types=types)
     edges = offsets_of(np.array([len(each.which) for each in values])).tolist()
-    return Cuts.joined(spans), Values.gathered(
-        types, edges[-1], zip(map(np.arange, edges, edges[1:]), values, strict=True)
-    )
+    parts = zip(map(np.arange, edges, edges[1:]), values, strict=True)
+    return Cuts.joined(spans), Values.gathered(types, edges[-1], parts)
 
 
 def doubted(cuts: Cuts, values: Values) -> Cuts:
@@ -46,11 +45,8 @@ def doubted(cuts: Cuts, values: Values) -> Cuts:
     doubts = [meaning.doubtful for meaning in values.meanings]
     if cuts.span_confidence is None or cuts.record_confidence is None or not any(doubts):
         return cuts
-    spans, records, doubtful = (
-        cuts.span_confidence.copy(),
-        cuts.record_confidence.copy(),
-        np.array(doubts)[values.which],
-    )
+    spans, records = cuts.span_confidence.copy(), cuts.record_confidence.copy()
+    doubtful = np.array(doubts)[values.which]
     spans[doubtful] *= DOUBT
     records[owners(cuts.offsets)[doubtful]] *= DOUBT  # Once, since a record's numerals share their marks.
     return cuts._replace(span_confidence=spans, record_confidence=records)

@@ -62,6 +62,8 @@ def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
         if 0 < at == context.start or text[at] == "−" or _PRECEDES_SPACED_MINUS.search(text, max(0, at - _REACH), at):
             return Sign(at, end)
         return Sign(at, end, doubtful=True) if _is_cell(text, at, end) else None
+    if not text[max(0, start - 3) : start].rstrip(". ")[-1:].isalpha():  # The searches for a word are slow.
+        return None
     if word := _MINUS_WORD.search(text, reach, start):
         return Sign(word.start(1), end)
     debit = _DEBIT_BEFORE.search(text, reach, start)
@@ -73,13 +75,14 @@ def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
 def sign_after(context: SpanContext, start: int, end: int) -> Sign | None:
     """The minus or "DR" that follows the amount from `start` to `end`, as in a ledger."""
     text = context.text
-    has_cents = bool(CENTS.search(text, start, end))
-    if debit := _DEBIT_AFTER.match(text, end):
+    debit, minus = _DEBIT_AFTER.match(text, end), _MINUS_AFTER.match(text, end)
+    has_cents = bool((debit or minus) and CENTS.search(text, start, end))
+    if debit:
         may_be_a_title = debit.end() > context.end and _NAME_FOLLOWS.match(text, debit.end())
         if may_be_a_title and not (has_cents and debit[0].isupper()):  # "$80 Dr. Lee"
             return None
         return Sign(start, debit.end(), doubtful=bool(may_be_a_title))
-    if not (minus := _MINUS_AFTER.match(text, end)):
+    if not minus:
         return None
     stop, is_led = minus.end(), not text[start].isdecimal()
     is_last, is_inside = minus["last"] is not None, stop == context.end

@@ -46,9 +46,10 @@ def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
     for span in range(len(edges) // 2):
         context.start, context.end = edges[2 * span], edges[2 * span + 1]
         found = amounts_in(context, amounts[-1] if amounts else None)
-        found = [amount for amount in found if not _is_a_weight(text, amount)]
-        amounts += found
-        sources += [span] * len(found)
+        for amount in found:
+            if not _is_a_weight(text, amount):
+                amounts.append(amount)
+                sources.append(span)
     if len(amounts) == 1 and amounts[0].currencies:
         return amounts, sources
     for low, high in pairwise(amounts):
