@@ -30,13 +30,13 @@ def as_dicts(records):
     return [{"spans": [{"start": s.start, "end": s.end, "label": s.label} for s in r.spans]} for r in records]
 
 
-def seconds(work, repeats=3):
+def seconds(work, repeats=3, clock=time.perf_counter):
     """The shortest of several runs."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

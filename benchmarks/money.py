@@ -11,6 +11,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 from functools import partial
 
 from common import print_table, read, reference, seconds, texts_of
@@ -29,9 +30,9 @@ texts = json.load(sys.stdin)
 nlp = spacy.load("en_core_web_sm", enable=["ner"])
 times = []
 for _ in range(3):
-    start = time.perf_counter()
+    start = time.process_time()
     [[entity for entity in doc.ents if entity.label_ == "MONEY"] for doc in nlp.pipe(texts)]
-    times.append(time.perf_counter() - start)
+    times.append(time.process_time() - start)
 print(len(texts) / min(times))
 """
 
@@ -75,7 +76,7 @@ def with_new_digits(texts, count):
 
 
 def speed(spacy_python):
-    """Records a second on one thread, with values and confidences."""
+    """Records a CPU second on one thread, with values and confidences."""
     from price_parser import Price
 
     def afresh(model, texts):
@@ -88,7 +89,7 @@ def speed(spacy_python):
 
     money, price = fieldcut.load("money"), fieldcut.load("price")
     news = texts_of(read("money/news"))
-    cold = len(news) / seconds(partial(afresh, money, news), repeats=10)
+    cold = len(news) / seconds(partial(afresh, money, news), 10, time.process_time)
     run = subprocess.run([spacy_python, "-c", SPACY], input=json.dumps(news), capture_output=True, text=True)
     if run.returncode:
         sys.exit(f"spaCy did not run. Give --spacy an interpreter that has it and en_core_web_sm.\n{run.stderr}")
@@ -96,9 +97,9 @@ def speed(spacy_python):
 
     real = texts_of(read("money/prices"))
     million = with_new_digits(real, PRICE_STRINGS)
-    for name, prices in (("a million prices", million), (f"{len(real)} prices read once", real)):
-        ours = len(prices) / seconds(partial(afresh, price, prices), repeats=2)
-        theirs = len(prices) / seconds(partial(by_price_parser, prices), repeats=2)
+    for name, prices, repeats in (("a million prices", million, 3), (f"{len(real)} prices read once", real, 20)):
+        ours = len(prices) / seconds(partial(afresh, price, prices), repeats, time.process_time)
+        theirs = len(prices) / seconds(partial(by_price_parser, prices), repeats, time.process_time)
         rows.append([name, "price-parser", ours, theirs])
     print_table(
         ["Text", "Peer", "fieldcut, records/s", "Peer, records/s", "Times as fast"],

@@ -82,14 +82,11 @@ def rows(kind, count, marked=False):
 
 
 def in_memory(model, texts, **options):
-    times = []
-    for _ in range(2):
-        numeric.readings_seen.cache_clear()
-        dates.layouts_seen.cache_clear()
-        start = time.process_time()
-        model.parse(texts, threads=1, **options)
-        times.append(time.process_time() - start)
-    return min(times)
+    numeric.readings_seen.cache_clear()
+    dates.layouts_seen.cache_clear()
+    start = time.process_time()
+    model.parse(texts, threads=1, **options)
+    return time.process_time() - start
 
 
 def command(*arguments):
@@ -111,7 +108,8 @@ def measure(kind, count, parts, folder):
     unread = sum(typed.parse(texts[:10_000], **options).unread().values()) / min(count, 10_000)
     row = [kind, f"{unread:.1%}"]
     if "memory" in parts:
-        plain, valued = in_memory(model, texts), in_memory(typed, texts, **options)
+        runs = [(in_memory(model, texts), in_memory(typed, texts, **options)) for _ in range(3)]
+        plain, valued = map(min, zip(*runs, strict=True))
         row += [f"{plain:.2f}", f"{valued / plain:.2f}"]
     if "files" in parts:
         model.save(folder / "model")
