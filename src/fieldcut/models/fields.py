@@ -21,6 +21,7 @@ from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import TABLE
 from fieldcut.text.index import Index
+from fieldcut.text.lexicon import word_classes
 from fieldcut.text.tokens import TOKENISER
 
 _FAINT = 0.02  # A feature whose every weight is below this is dropped: a smaller model, with more of it in cache.
@@ -38,11 +39,14 @@ class FieldCutter:
     transitions: Floats  # (K + 1, K + 1)
     edge_keys: Hashes
     edge_weights: Floats
+    lists: Hashes  # The user's own words, as a table of `text/lexicon.py`
     calibration: Calibration
     tokeniser: int = TOKENISER
 
     @staticmethod
-    def of(weights: Weights, keys: Hashes, rows: Ints, edge_keys: Hashes, edge_weights: Floats) -> FieldCutter:
+    def of(
+        weights: Weights, keys: Hashes, rows: Ints, edge_keys: Hashes, edge_weights: Floats, lists: Hashes
+    ) -> FieldCutter:
         """The cutter with `weights` for the features `keys`, as they were learned on tokens that had these `rows`."""
         states = len(weights.transitions)
         table, uses = weights.rows[1:, :, :states], np.bincount(rows.ravel(), minlength=len(weights.rows))[1:]
@@ -50,7 +54,7 @@ class FieldCutter:
         kept = kept[np.argsort(-uses[kept], kind="stable")]
         transitions, calibration = weights.transitions[:, :states].copy(), Calibration.identity(states - 1)
         return FieldCutter(
-            keys[kept], table[kept].astype(np.float16), transitions, edge_keys, edge_weights, calibration
+            keys[kept], table[kept].astype(np.float16), transitions, edge_keys, edge_weights, lists, calibration
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -90,6 +94,9 @@ class FieldCutter:
         keys, edge_keys = stored.array("keys", np.int64, (None,)), stored.array("edge_keys", np.int64, (None,))
         if not (keys.all() and edge_keys.all()):
             raise ValueError("a feature's key is zero")
+        lists = stored.array("lists", np.int64, (None,))
+        if len(lists).bit_count() != 1 or lists.all():
+            raise ValueError("its table of listed words is unsound")
         sizes = Calibration._fields, (EVIDENCE, fields, EVIDENCE)
         return cls(
             keys,
@@ -97,6 +104,7 @@ class FieldCutter:
             numbers("transitions", fields + 1, fields + 1),
             edge_keys,
             numbers("edge_weights", len(edge_keys)),
+            lists,
             Calibration(*(numbers(f"calibration_{name}", size) for name, size in zip(*sizes, strict=True))),
             stored.tokeniser(),
         )
@@ -110,9 +118,10 @@ class FieldCutter:
         weights = _aligned_zeros((len(self.keys) + 1, 3, transitions.shape[1]))
         weights[rows, :, :states] = self.weights
         edges, rows = Index.of(self.edge_keys)
-        votes = np.zeros(len(self.edge_keys) + 1, np.float32)
-        votes[rows] = self.edge_weights
-        return TABLE, self.tokeniser, *index, weights, transitions, links_of(transitions), edges.keys, votes[edges.rows]
+        edge_weights = np.zeros(len(self.edge_keys) + 1, np.float32)
+        edge_weights[rows] = self.edge_weights
+        text = TABLE, self.tokeniser, *word_classes(), self.lists
+        return *text, *index, weights, transitions, links_of(transitions), edges.keys, edge_weights[edges.rows]
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> Floats:

@@ -14,6 +14,7 @@ from fieldcut.text.characters import DIGIT, PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
 from fieldcut.text.features import CONTEXTS, FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, describe, fill_context
 from fieldcut.text.index import slot_of
+from fieldcut.text.lexicon import look_up
 from fieldcut.text.tokens import scan
 
 STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
@@ -29,6 +30,9 @@ def cut_batch(
     weigh: bool,
     table: Ints,
     tokeniser: int,
+    general: Hashes,
+    classes: Ints,
+    lists: Hashes,
     keys: Hashes,
     rows: Ints,
     weights: Floats,
@@ -50,14 +54,13 @@ def cut_batch(
     context, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
     offsets[0] = 0
     for record in range(records):
-        length, first = (
-            scan(characters[edges[record] : edges[record + 1]], table, tokeniser, attributes),
-            offsets[record],
-        )
+        length = scan(characters[edges[record] : edges[record + 1]], table, tokeniser, attributes)
+        first = offsets[record]
         if length > len(scores):
             context, found, scores, work = _room(length, width)
         tokens, own = attributes[:length], scores[:length]
-        _score(tokens, context, features, keys, rows, found, weights, own)
+        look_up(tokens, general, lists)
+        _score(tokens, context, classes, features, keys, rows, found, weights, own)
         viterbi(own, transitions, work, path, enters)
         stop = offsets[record + 1] = _list_spans(path[:length], enters, spans, first)
         if weigh:
@@ -87,6 +90,7 @@ def _room(tokens: int, width: int) -> tuple[Hashes, Ints, Floats, Floats]:
 def _score(
     attributes: Hashes,
     context: Hashes,
+    classes: Ints,
     features: Hashes,
     keys: Hashes,
     rows: Ints,
@@ -97,7 +101,7 @@ def _score(
     """Find the rows of every token's features, and then sum them. Two loops overlap more loads than one."""
     fill_context(attributes, context)
     for t in range(len(attributes)):
-        describe(attributes, context, t, features)
+        describe(attributes, context, classes, t, features)
         for f in range(FEATURES):
             found[t, f] = rows[slot_of(features[f], keys)]
     for t in range(len(attributes)):

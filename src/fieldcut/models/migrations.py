@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from fieldcut.models.cutter import Stored
+from fieldcut.text.lexicon import NO_LISTS
 
 _RENAMED = {"habit_keys": "edge_keys", "habit_votes": "edge_weights"}
 
 
 def from_version_1(stored: Stored) -> Stored:
     """Version 1 has other names for two arrays and a key of the schema, and does not name its tokeniser."""
-    arrays = {_RENAMED.get(name, name): array for name, array in stored.arrays.items()}
+    arrays = {_RENAMED.get(name, name): array for name, array in stored.arrays.items()} | {"lists": NO_LISTS}
     header = _with_tokeniser(stored.settings) | {"summary": {**stored.settings["summary"], "tokeniser": 1}}
     if "schema" in header:
         header["schema"] = {**header["schema"], "refines": header["schema"]["settles"]}

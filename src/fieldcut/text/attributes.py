@@ -12,7 +12,10 @@ from fieldcut.compiled import step
 # SIZE                its letters or digits
 # BOUNDARY            what a cut just before it would part
 START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING, SIZE, BOUNDARY = range(12)
-ATTRIBUTES = 12
+# These are filled later, by `lexicon.look_up`: its entry among the word classes, that of the longest phrase that it is
+# in, and the same for the user's own lists. The last two have the token's place in the phrase in their low bits.
+ENTRY, PHRASE, LISTED = range(12, 15)
+ATTRIBUTES = 15
 
 TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # The values of SPACING.
 SPACING_ROOM = 8  # A spacing times this leaves room to add another, in a feature that holds two.

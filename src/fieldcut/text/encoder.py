@@ -1,9 +1,10 @@
-"""Token vectors from a pretrained transformer in ONNX form. They help while learning; parsing never needs them."""
+"""Token vectors from a pretrained transformer. They help while learning; parsing never needs them."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
@@ -13,69 +14,81 @@ import numpy as np
 
 from fieldcut.arrays import Floats, offsets_of
 from fieldcut.errors import FieldcutError
+from fieldcut.text.attributes import TOUCHING
 from fieldcut.text.tokens import Tokens
+from fieldcut.text.transformer import ARCHITECTURES, Transformer
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")  # Fastest first.
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+_REVISIONS = {DEFAULT_ENCODER: "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
+_PIECES = 50_000  # The most word pieces that are read in all. Time grows in step, and accuracy hardly at all.
+_PIECES_AT_ONCE = 1000  # More make faster matrix products, and rarer reports of progress.
 # Word pieces in one window, and how many of them at each inner edge are only context. Attention costs the square.
-_WINDOW, _MARGIN = 126, 12
-_PIECES_A_TOKEN = 6  # The rest of a longer token, such as a hash or a run of digits, says nothing more.
+_WINDOW, _MARGIN = 254, 12
+_PIECES_A_TOKEN = 4  # The rest of a longer token, such as a hash or a run of digits, says nothing more.
+
+Pieces = tuple[tuple[int, ...], ...]  # The word pieces of each token of one record.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Encoder:
     """A tokeniser of word pieces, and the network that reads them."""
 
-    pieces: Any  # tokenizers.CompiledTokenizer
-    session: Any  # onnxruntime.InferenceSession
+    vocabulary: Any  # tokenizers.CompiledTokenizer
+    network: Transformer
 
     @staticmethod
     def named(name: bool | str | os.PathLike[str]) -> Encoder:
         """The encoder in a folder or on huggingface.co; True is the default one."""
         try:
-            import onnxruntime
             import tokenizers
         except ImportError as error:
             raise FieldcutError(_NO_EXTRA) from error
         place = DEFAULT_ENCODER if isinstance(name, bool) else os.fspath(name)
-        vocabulary, graph = _fetched(place, ["tokenizer.json"]), _fetched(place, _GRAPHS)
+        config, vocabulary, tensors = (_fetched(place, file) for file in _FILES)
         try:
-            session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
-            encoder = Encoder(tokenizers.Tokenizer.from_file(vocabulary).compile(), session)
-            encoder._read(encoder._ids("a"))
-        except Exception as error:  # Neither library's errors share a narrower base.
-            raise FieldcutError(
-                f"{place}: not a usable encoder ({error}). Give a text encoder in ONNX form."
-            ) from error
+            encoder = Encoder(tokenizers.Tokenizer.from_file(vocabulary).compile(), Transformer.load(config, tensors))
+            encoder.encode([(encoder._ids("a"),)])
+        except Exception as error:  # The libraries' errors share no narrower base.
+            raise FieldcutError(f"{place}: not a usable encoder ({error}). {_REMEDY}") from error
         return encoder
 
     def vectors(self, texts: Sequence[str], tokens: Tokens, progress: Callable[[float], None]) -> Floats:
-        """(tokens, dimensions): for each token, the mean of its word pieces' vectors in their context."""
-        starts, ends, found = tokens.starts.tolist(), tokens.ends.tolist(), []
-        for number, (text, (first, stop)) in enumerate(zip(texts, pairwise(tokens.offsets.tolist()), strict=True)):
-            progress(number / len(texts))
-            found.append(self.encode(tuple(text[starts[t] : ends[t]] for t in range(first, stop))))
-        return np.concatenate(found)
+        """(tokens, dimensions) for as many of the first texts as there is time to read, and for one at least."""
+        found, waiting, read, queued = [], [], 0, 0
+        for text, (first, stop) in zip(texts, pairwise(tokens.offsets.tolist()), strict=True):
+            places = zip(tokens.spacing[first:stop], tokens.starts[first:stop], tokens.ends[first:stop], strict=True)
+            words = (("" if spacing == TOUCHING else " ") + text[start:end] for spacing, start, end in places)
+            waiting.append(tuple(self._ids(word)[:_PIECES_A_TOKEN] for word in words))
+            queued += sum(map(len, waiting[-1])) + 2
+            if read + queued >= _PIECES:
+                break
+            if queued >= _PIECES_AT_ONCE:
+                progress(max(read / _PIECES, first / len(tokens.starts)))
+                found += self.encode(waiting)
+                waiting, read, queued = [], read + queued, 0
+        return np.concatenate(found + self.encode(waiting) if waiting else found)
 
-    def encode(self, words: Sequence[str]) -> Floats:
-        """The vectors of one record's tokens. A record longer than the window is read in overlapping parts."""
-        ids = [self._ids(" " + word.encode(errors="replace").decode())[:_PIECES_A_TOKEN] for word in words]
-        edges, flat = offsets_of(np.array(list(map(len, ids)))), list(chain.from_iterable(ids))
-        parts = [self._read(flat[low:high])[first - low : stop - low] for low, first, stop, high in _windows(len(flat))]
-        sums = np.concatenate([np.zeros((1, parts[0].shape[1])), *parts]).cumsum(axis=0)
-        return (np.diff(sums[edges], axis=0) / np.maximum(np.diff(edges), 1)[:, None]).astype(np.float32)
-
-    def _ids(self, text: str, framed: bool = False) -> list[int]:
-        return list(self.pieces.encode(text, add_special_tokens=framed, padding=None, truncation=None).ids)
-
-    def _read(self, ids: list[int]) -> Floats:
+    def encode(self, records: Sequence[Pieces]) -> list[Floats]:
+        """For each token of each record, the mean of its pieces' vectors. Long records are read in windows."""
         frame = self._ids("", framed=True)  # Such as [CLS] and [SEP].
-        opening = len(frame) // 2
-        row = np.array([frame[:opening] + ids + frame[opening:]], np.int64)
-        known = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-        states: Floats = self.session.run(None, {port.name: known[port.name] for port in self.session.get_inputs()})[0]
-        return states[0, opening : opening + len(ids), :]
+        opening, closing = frame[: len(frame) // 2], frame[len(frame) // 2 :]
+        flat = [tuple(chain.from_iterable(record)) for record in records]
+        windows = [opening + ids[low:high] + closing for ids in flat for low, _, _, high in _windows(len(ids))]
+        states, found = iter(self.network.read(windows)), []
+        for record, ids in zip(records, flat, strict=True):
+            parts = [
+                next(states)[len(opening) :][first - low : stop - low] for low, first, stop, _ in _windows(len(ids))
+            ]
+            edges = offsets_of(np.array(list(map(len, record)), np.int64))
+            sums = np.concatenate([np.zeros((1, parts[0].shape[1])), *parts]).cumsum(axis=0)
+            found.append((np.diff(sums[edges], axis=0) / np.maximum(np.diff(edges), 1)[:, None]).astype(np.float32))
+        return found
+
+    def _ids(self, text: str, framed: bool = False) -> tuple[int, ...]:
+        valid = text.encode(errors="replace").decode()
+        return tuple(self.vocabulary.encode(valid, add_special_tokens=framed, padding=None, truncation=None).ids)
 
 
 def _windows(length: int) -> Iterator[tuple[int, int, int, int]]:
@@ -87,27 +100,23 @@ def _windows(length: int) -> Iterator[tuple[int, int, int, int]]:
 
 
 _NO_EXTRA = 'The encoder needs an extra. Install it with: pip install ".[encoder]" in fieldcut\'s folder.'
+_REMEDY = f"Give the name or the folder of a model with {', '.join(_FILES)}, of the type {' or '.join(ARCHITECTURES)}."
 
 
-def _fetched(place: str, names: Sequence[str]) -> str:
-    """The path of the first of `names` that a folder, or else a model on the hub, has."""
+def _fetched(place: str, name: str) -> str:
+    """The path of a file of the model in a folder, or else on the hub. One that is cached needs no network."""
     if Path(place).is_dir():
-        for name in names:
-            if Path(place, name).is_file():
-                return str(Path(place, name))
-        raise FieldcutError(f"{place}: the folder has no {' or '.join(names)}. Give the folder of an ONNX export.")
+        if not Path(place, name).is_file():
+            raise FieldcutError(f"{place}: the folder has no {name}. {_REMEDY}")
+        return str(Path(place, name))
     try:
-        from huggingface_hub import errors, hf_hub_download
+        from huggingface_hub import constants, errors, hf_hub_download
     except ImportError as error:
         raise FieldcutError(_NO_EXTRA) from error
-    for name in names:
-        try:
-            return str(hf_hub_download(place, name))
-        except errors.RemoteEntryNotFoundError:
-            continue
-        except (OSError, ValueError, errors.HfHubHTTPError):
-            break
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # Or a download would report which programs are installed.
+    for offline in (True, False):
+        with suppress(OSError, ValueError, errors.HfHubHTTPError):
+            return str(hf_hub_download(place, name, revision=_REVISIONS.get(place), local_files_only=offline))
     raise FieldcutError(
-        f"{place}: not a folder, and its {names[0]} could not be fetched from huggingface.co. Check the name and the "
-        "network, or download an ONNX export of the model and give its folder."
+        f"{place}: not a folder, and its {name} could not be fetched from huggingface.co. Check the network. {_REMEDY}"
     )

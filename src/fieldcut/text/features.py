@@ -2,14 +2,20 @@
 
 import numpy as np
 
-from fieldcut.arrays import Hashes, Offsets
+from fieldcut.arrays import Hashes, Ints, Offsets
 from fieldcut.compiled import kernel, step
 from fieldcut.text.attributes import (
+    BOUNDARIES,
+    BOUNDARY,
     ENDING,
+    ENTRY,
     FIRST,
+    FREE,
     KIND,
     LETTER_BITS,
+    LISTED,
     NESTING,
+    PHRASE,
     PREFIX,
     SHAPE,
     SPACING,
@@ -19,9 +25,10 @@ from fieldcut.text.attributes import (
     WORD,
     mix,
 )
-from fieldcut.text.characters import DIGIT, IDEOGRAPH, PUNCTUATION
+from fieldcut.text.characters import DIGIT, IDEOGRAPH, NUMERAL, PUNCTUATION
 from fieldcut.text.index import key_of
-from fieldcut.text.tokens import Tokens
+from fieldcut.text.lexicon import CATEGORY, FORM, MAIN, NO_LISTS, PLACE_BITS, PLACE_MASK, WHOLE, look_up, word_classes
+from fieldcut.text.tokens import Tokens, drop_case
 
 # Context features: what lies on one side of a token. `context` is (tokens, 2, CONTEXTS), BEFORE then AFTER.
 WORD_1, WORD_2, SHAPE_1, SHAPE_2, SPACE = range(5)  # The next two tokens, and the spacing to the first.
@@ -32,26 +39,58 @@ CONTEXTS = 8
 BEFORE, AFTER = range(2)
 
 _OWN_FEATURES, _SIDE_FEATURES = 9, 7  # Of the token itself, and of what is on each side of it.
-FEATURES = _OWN_FEATURES + 2 * _SIDE_FEATURES
+_CLASS_FEATURES = _OWN_FEATURES + 2 * _SIDE_FEATURES  # Where the five from the word classes and the user's lists start.
+CONSTRAINT = _CLASS_FEATURES + 5  # The feature whose weights take the penalties that the examples imply.
+FEATURES = CONSTRAINT + 1
 OWN_WORD, OWN_PREFIX, OWN_ENDING = range(3)  # Where these stand among a token's features.
+DIGITS, LETTERS, SIGNS = range(3)  # The sorts of token that constraints tell apart.
 POSITIONS = 6  # A record is cut into this many parts to say where a token is.
 
 
-def features_of(tokens: Tokens) -> tuple[Hashes, Hashes]:
-    """The (tokens, FEATURES) hashes, and each token's context features."""
-    keys = np.empty((len(tokens.attributes), FEATURES), np.int64)
-    context = np.empty((len(tokens.attributes), 2, CONTEXTS), np.int64)
-    _describe_all(tokens.attributes, tokens.offsets, context, keys)
+def features_of(tokens: Tokens, lists: Hashes = NO_LISTS, caseless: bool = False) -> tuple[Hashes, Hashes]:
+    """The (tokens, FEATURES) hashes, and each token's context features. It looks the tokens up, in place.
+
+    With `caseless`, they are the features that the texts would have in capitals or in lower case.
+    """
+    attributes = tokens.attributes.copy() if caseless else tokens.attributes
+    keys, context = np.empty((len(attributes), FEATURES), np.int64), np.empty((len(attributes), 2, CONTEXTS), np.int64)
+    _describe_all(attributes, tokens.offsets, caseless, *word_classes(), lists, context, keys)
     return keys, context
 
 
+def constraint_keys() -> Hashes:
+    """(BOUNDARIES, BOUNDARIES, 3): the key of CONSTRAINT for the boundaries before and after a token, and its sort."""
+    values = np.arange(BOUNDARIES * BOUNDARIES * 3).reshape(BOUNDARIES, BOUNDARIES, 3)
+    keys = np.empty_like(values)
+    _key_all(values.ravel(), CONSTRAINT, keys.ravel())
+    return keys
+
+
 @kernel
-def _describe_all(attributes: Hashes, offsets: Offsets, context: Hashes, keys: Hashes) -> None:
+def _key_all(values: Hashes, template: int, keys: Hashes) -> None:
+    for i in range(len(values)):
+        keys[i] = key_of(values[i], template)
+
+
+@kernel
+def _describe_all(
+    attributes: Hashes,
+    offsets: Offsets,
+    caseless: bool,
+    general: Hashes,
+    classes: Ints,
+    lists: Hashes,
+    context: Hashes,
+    keys: Hashes,
+) -> None:
+    if caseless:
+        drop_case(attributes)
     for record in range(len(offsets) - 1):
         first, stop = offsets[record], offsets[record + 1]
+        look_up(attributes[first:stop], general, lists)
         fill_context(attributes[first:stop], context[first:stop])
         for t in range(first, stop):
-            describe(attributes[first:stop], context[first:stop], t - first, keys[t])
+            describe(attributes[first:stop], context[first:stop], classes, t - first, keys[t])
 
 
 @step
@@ -71,15 +110,12 @@ def fill_context(attributes: Hashes, context: Hashes) -> None:
             word_1, word_2, shape_1, shape_2, space = own[WORD], word_1, own[SHAPE], shape_1, own[SPACING]
             near = own[STEM] if (own[KIND] <= IDEOGRAPH) & (own[KIND] != DIGIT) else near
             mark = own[KIND] == PUNCTUATION
-            separator, widest, word_kind = (
-                mix(separator, own[SHAPE]) * mark,
-                widest * mark,
-                (word_kind if mark else own[KIND]),
-            )
+            separator, widest = mix(separator, own[SHAPE]) * mark, widest * mark
+            word_kind = word_kind if mark else own[KIND]
 
 
 @step
-def describe(attributes: Hashes, context: Hashes, t: int, keys: Hashes) -> None:
+def describe(attributes: Hashes, context: Hashes, classes: Ints, t: int, keys: Hashes) -> None:
     """Write the features of token t of one record. Each one costs parsing time."""
     own, shape, kind = attributes[t], attributes[t, SHAPE], attributes[t, KIND]
     keys[OWN_WORD] = own[WORD]
@@ -100,5 +136,14 @@ def describe(attributes: Hashes, context: Hashes, t: int, keys: Hashes) -> None:
         keys[f + 4] = mix(seen[NEAR], kind)
         keys[f + 5] = mix(seen[WIDEST_SPACE], kind == PUNCTUATION)
         keys[f + 6] = mix(seen[SEPARATOR], shape)
+    main, place, f = classes[own[PHRASE] >> PLACE_BITS, MAIN], own[PHRASE] & PLACE_MASK, _CLASS_FEATURES
+    keys[f] = main
+    keys[f + 1] = (main << PLACE_BITS | place) * (place != WHOLE)
+    keys[f + 2] = classes[own[ENTRY], CATEGORY]
+    keys[f + 3] = classes[own[ENTRY], FORM]
+    keys[f + 4] = own[LISTED]
+    following = attributes[t + 1, BOUNDARY] if t + 1 < len(attributes) else FREE
+    sort = DIGITS if kind == DIGIT else LETTERS if kind < NUMERAL else SIGNS
+    keys[CONSTRAINT] = (own[BOUNDARY] * BOUNDARIES + following) * 3 + sort
     for f in range(FEATURES):
         keys[f] = key_of(keys[f], f)

@@ -24,12 +24,20 @@ class Index(NamedTuple):
     @staticmethod
     def of(keys: Hashes) -> tuple[Index, Ints]:
         """An index that numbers the distinct `keys`, none of them zero, from 1 as they come; and each key's row."""
-        flat, rows = np.ascontiguousarray(keys).reshape(-1), np.empty(keys.size, np.int32)
-        slots = 1 << (_ROOM * min(keys.size, _FIRST_GUESS)).bit_length()
+        index, (rows,) = Index.of_several(keys)
+        return index, rows
+
+    @staticmethod
+    def of_several(*arrays: Hashes) -> tuple[Index, list[Ints]]:
+        """The same for several arrays of keys, one after another."""
+        found = [np.empty(keys.shape, np.int32) for keys in arrays]
+        slots = 1 << (_ROOM * min(sum(keys.size for keys in arrays), _FIRST_GUESS)).bit_length()
         while True:
-            index = Index(np.zeros(slots, np.int64), np.zeros(slots, np.int32))
-            if _enrol(flat, *index, rows):
-                return index, rows.reshape(keys.shape)
+            index, count = Index(np.zeros(slots, np.int64), np.zeros(slots, np.int32)), 0
+            for keys, rows in zip(arrays, found, strict=True):
+                count = _enrol(np.ascontiguousarray(keys).reshape(-1), *index, rows.reshape(-1), count)
+            if count * _ROOM <= slots:
+                return index, found
             slots *= 4
 
     def listed(self) -> Hashes:
@@ -56,14 +64,14 @@ def slot_of(key: int, keys: Hashes) -> int:
 
 
 @kernel
-def _enrol(wanted: Hashes, keys: Hashes, rows: Ints, found: Ints) -> bool:
-    count = 0
+def _enrol(wanted: Hashes, keys: Hashes, rows: Ints, found: Ints, count: int) -> int:
+    """Add keys to the `count` that there are, and return the new count. Stop if the table gets too full."""
     for i in range(len(wanted)):
         slot = slot_of(wanted[i], keys)
         if keys[slot] == 0:
             count += 1
             if count * _ROOM > len(keys):
-                return False
+                break
             keys[slot], rows[slot] = wanted[i], count
         found[i] = rows[slot]
-    return True
+    return count

@@ -42,6 +42,7 @@ from fieldcut.text.attributes import (
 )
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import (
+    CASELESS,
     DIGIT,
     KATAKANA,
     KIND_BITS,
@@ -59,7 +60,7 @@ from fieldcut.text.characters import (
 from fieldcut.text.compounds import HIDDEN, mark_compounds
 
 # A model names the version that it was learned with. Version 1 keeps a run of katakana whole, parts flags and a few
-# other graphemes, and knows no compounds.
+# other graphemes, knows no compounds, and takes case as it comes.
 TOKENISER = 2
 SPLIT = 1 << 31  # Set on a code point, this starts a token there whatever comes before.
 
@@ -177,7 +178,27 @@ def scan(text: Characters, table: Ints, version: int, attributes: Hashes) -> int
             _join_number(attributes, count - 1)
     if version > 1:
         mark_compounds(attributes[:count])
+        _drop_uniform_case(attributes[:count])
     return count
+
+
+@step
+def _drop_uniform_case(tokens: Hashes) -> None:
+    """In a text that is all capitals or has none, case tells nothing: give its words the shapes of a script without."""
+    has_capital = has_small = False
+    for t in range(len(tokens)):
+        has_capital |= tokens[t, KIND] == UPPER
+        has_small |= tokens[t, KIND] <= UPPER and tokens[t, SHAPE] >> KIND_BITS + 2 == LOWER
+    if not (has_capital and has_small):
+        drop_case(tokens)
+
+
+@step
+def drop_case(tokens: Hashes) -> None:
+    """Give these tokens the attributes that they would have in a text of one case."""
+    for t in range(len(tokens)):
+        if tokens[t, KIND] <= UPPER:
+            tokens[t, KIND], tokens[t, SHAPE] = LOWER, (4 * CASELESS + min(tokens[t, SIZE], 3)) << KIND_BITS | LOWER
 
 
 @step

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fieldcut.arrays import Bools, Floats, Hashes, Ints, Offsets, offsets_of
 from fieldcut.lattice.forward_backward import posterior
-from fieldcut.lattice.scores import Posterior, Scores
+from fieldcut.lattice.scores import INSIDE, Posterior, Scores
 from fieldcut.learning.default.masks import marked_tokens, mask_of
+from fieldcut.learning.default.seeds import find_seeds
 from fieldcut.records import Record
-from fieldcut.text.features import features_of
+from fieldcut.text.features import constraint_keys, features_of
 from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens
 
@@ -24,23 +25,32 @@ class Corpus:
     fields: int
     tokens: Tokens
     context: Hashes  # (tokens, 2, CONTEXTS)
-    keys: Hashes  # The feature of each row of weights, from row 1.
+    keys: Hashes  # The feature of each row of weights, from row 1. The values of CONSTRAINT come first, in order.
     rows: Ints  # (tokens, FEATURES)
+    caseless_rows: Ints  # The same, had the text been all in one case.
+    lists: Hashes  # The seeds, as a table of `text/lexicon.py`
     mask: Floats  # (example tokens, 3, width): scores that rule out whatever contradicts an example
     complete: Bools  # (examples,) whether the mask leaves only one labelling
-    # What only the teacher sees. Each is (tokens, dimensions), with no dimensions until it is worked out.
-    vectors: Floats  # Learned from the text itself.
-    encoded: Floats  # From a pretrained encoder.
+    # What only the teacher sees. Each is (tokens, dimensions), with no dimensions if it is not used.
     seeded: Bools  # Whether the token is part of a seed of each field.
+    vectors: Floats  # Learned from the text itself.
+    encoded: Floats  # From a pretrained encoder, which may have read only the first records.
 
     @staticmethod
-    def of(labels: Sequence[str], examples: Sequence[Record], texts: Sequence[str]) -> Corpus:
+    def of(
+        labels: Sequence[str], examples: Sequence[Record], texts: Sequence[str], seeds: Mapping[str, Sequence[str]] = {}
+    ) -> Corpus:
         tokens, spans = marked_tokens(labels, examples, texts)
-        keys, context = features_of(tokens)
-        index, rows = Index.of(keys)
+        seeded, lists = find_seeds(labels, seeds, [*(example.text for example in examples), *texts], tokens)
+        keys, context = features_of(tokens, lists)
+        index, (_, rows, caseless) = Index.of_several(
+            constraint_keys(), keys, features_of(tokens, lists, caseless=True)[0]
+        )
         mask, complete = mask_of(labels, examples, tokens, spans)
         none = np.zeros((len(rows), 0), np.float32)
-        return Corpus(len(labels), tokens, context, index.listed(), rows, mask, complete, none, none, none > 0)
+        return Corpus(
+            len(labels), tokens, context, index.listed(), rows, caseless, lists, mask, complete, seeded, none, none[:0]
+        )
 
     @property
     def offsets(self) -> Offsets:
@@ -63,8 +73,17 @@ class Corpus:
             tokens=Tokens(self.tokens.attributes[kept], offsets),
             mask=self.mask[kept[kept < len(self.mask)]],
             complete=self.complete[records[records < self.examples]],
-            **{name: getattr(self, name)[kept] for name in ("context", "rows", "vectors", "encoded", "seeded")},
+            encoded=self.encoded[kept[kept < len(self.encoded)]],
+            **{name: getattr(self, name)[kept] for name in ("context", "rows", "caseless_rows", "vectors", "seeded")},
         )
+
+    def in_fields(self) -> Bools:
+        """Whether each token of the examples is marked as part of a field."""
+        return np.asarray(self.mask[:, INSIDE, self.fields] < 0)
+
+    def known(self) -> Bools:
+        """Whether the examples settle the field of each of their tokens."""
+        return self.in_fields() | self.complete.repeat(np.diff(self.offsets[: self.examples + 1]))
 
     def posterior(self, scores: Scores) -> Posterior:
         """What `scores` expect of every token, where the examples allow it."""

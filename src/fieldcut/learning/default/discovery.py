@@ -15,7 +15,7 @@ from fieldcut.learning.default.clusters import k_means, merged
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.generative import CUTS, EDGES, Generative, Term, both_sides, summed, word
 from fieldcut.learning.default.phrases import Phrasing
-from fieldcut.learning.default.seeds import seed_scores
+from fieldcut.learning.default.teacher import seed_scores
 from fieldcut.learning.default.templates import classes_by
 from fieldcut.learning.default.vectors import ROLE, TOPIC, means
 
@@ -50,9 +50,8 @@ _SEEDED, _CLUSTERED = _Balance(order=1.0, size=0.05), _Balance(order=0.6, size=0
 def discover(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Scores:
     """Scores for every token of a corpus that has no examples."""
     phrasing = Phrasing.of(corpus)
-    vectors = np.hstack(
-        [corpus.vectors[:, : ROLE // 2], corpus.vectors[:, ROLE : ROLE + TOPIC], corpus.encoded[:, :TOPIC]]
-    )
+    encoded = np.pad(corpus.encoded[:, :TOPIC], ((0, len(corpus.rows) - len(corpus.encoded)), (0, 0)))
+    vectors = np.hstack([corpus.vectors[:, : ROLE // 2], corpus.vectors[:, ROLE : ROLE + TOPIC], encoded])
     early = Generative.of(corpus, _EMISSIONS, (), vectors, _VECTOR_WEIGHT)
     late = Generative.of(corpus, (*_EMISSIONS, *EDGES), CUTS, vectors, _VECTOR_WEIGHT)
     start = _from_seeds(corpus, phrasing) if corpus.seeded.any() else _from_clusters(corpus, early, phrasing, rng)

@@ -87,7 +87,7 @@ class Generative:
 
     emissions: _Table
     cuts: _Table
-    vectors: Floats  # (tokens, dimensions), emitted by a Gaussian for each field, all with one covariance
+    vectors: Floats  # Of the first tokens or all, emitted by a Gaussian for each field, all with one covariance
     vector_weight: float
 
     @staticmethod
@@ -102,7 +102,8 @@ class Generative:
         self._add_emissions(posteriors, totals, scores)
         self._add_cuts(posteriors, totals, fields, scores)
         if self.vectors.shape[1]:
-            scores[:, INSIDE] += self.vector_weight * _gaussian(self.vectors, posteriors[:, INSIDE])
+            read = len(self.vectors)
+            scores[:read, INSIDE] += self.vector_weight * _gaussian(self.vectors, posteriors[:read, INSIDE])
         return Scores(scores, (_ORDER * _log_order(transitions, fields)).astype(np.float32))
 
     def _add_emissions(self, posteriors: Floats, totals: Floats, scores: Floats) -> None:

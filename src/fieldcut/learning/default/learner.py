@@ -2,24 +2,24 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from fieldcut.arrays import Floats
 from fieldcut.compiled.lanes import LANES, padded
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.lattice.linear import Weights
 from fieldcut.learning.data import TrainingData
 from fieldcut.learning.default.calibration import calibrate
+from fieldcut.learning.default.constraints import Constraints
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.crf import distil, fit_plain
 from fieldcut.learning.default.discovery import discover
 from fieldcut.learning.default.factors import principal
 from fieldcut.learning.default.punctuation import learn_edge_punctuation
-from fieldcut.learning.default.seeds import find_seeds
 from fieldcut.learning.default.teacher import teach
 from fieldcut.learning.default.vector_check import without_harmful_vectors
 from fieldcut.learning.default.vectors import token_vectors
@@ -40,25 +40,19 @@ def learn_fields(data: TrainingData, encoder: bool | str | os.PathLike[str] | No
     """Learn from examples, seeds, both or neither, with whatever unlabelled text there is."""
     network, rng = Encoder.named(encoder) if encoder else None, np.random.default_rng(data.seed)
     texts = _unlabelled(data, rng)
-    corpus = Corpus.of(data.labels, data.examples, texts)
+    corpus = Corpus.of(data.labels, data.examples, texts, data.seeds)
     if not len(corpus.rows):
         raise FieldcutError("There is no text to learn from, only invisible characters. Give some rows, or examples.")
     if texts:
-        if data.seeds:
-            corpus = replace(corpus, seeded=find_seeds(data, corpus.tokens))
         corpus = replace(corpus, vectors=token_vectors(corpus, rng))
         if network:
-            every = [*(example.text for example in data.examples), *texts]
-            encoded = network.vectors(every, corpus.tokens, partial(data.progress, "Encoding"))
-            corpus = replace(corpus, encoded=_reduced(encoded))
+            corpus = with_encoded(corpus, network, data, texts)
         corpus = without_harmful_vectors(corpus, rng)
-    elif unused := [name for name, given in (("the seeds", data.seeds), ("the encoder", network)) if given]:
-        message = f"There is no text but the examples, so {' and '.join(unused)} went unused. Give unlabelled rows too."
-        warnings.warn(message, FieldcutWarning, stacklevel=3)
+    _warn_of_unused(data, corpus, network is not None)
     edges = learn_edge_punctuation(data.labels, data.examples)
 
     def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
-        return FieldCutter.of(fit(part, rng, progress), part.keys, part.rows, *edges)
+        return FieldCutter.of(fit(part, rng, progress), part.keys, part.rows, *edges, part.lists)
 
     cutter = cutter_of(corpus, partial(data.progress, "Learning"))
     return replace(cutter, calibration=calibrate(data, corpus, cutter_of, rng))
@@ -66,25 +60,51 @@ def learn_fields(data: TrainingData, encoder: bool | str | os.PathLike[str] | No
 
 def fit(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], None]) -> Weights:
     """The student's weights."""
+    constraints = Constraints.of(corpus)
     if corpus.records == corpus.examples:
-        return fit_plain(corpus, rng)
-    teacher = teach if corpus.examples else discover
-    return distil(corpus, teacher(corpus, rng, progress), rng)
+        return constraints.add_to(fit_plain(corpus, rng))
+    scores = teach(corpus, constraints, rng, progress) if corpus.examples else discover(corpus, rng, progress)
+    return constraints.add_to(distil(corpus, scores, rng))
+
+
+def _warn_of_unused(data: TrainingData, corpus: Corpus, has_encoder: bool) -> None:
+    has_text, marked = (
+        corpus.records > corpus.examples,
+        {span.label for example in data.examples for span in example.spans},
+    )
+    unused = {"the seeds": not marked.issuperset(data.seeds), "the encoder": has_encoder}
+    if not has_text and any(unused.values()):
+        names = " and ".join(compress(unused, unused.values()))
+        message = f"There is no text but the examples, so {names} went unused. Give unlabelled rows too."
+    elif has_encoder and not len(corpus.encoded) and corpus.vectors.size:
+        message = "The examples are more than the encoder reads, so it went unused. So many have little need of it."
+    elif data.seeds and not any(data.seeds.values()) and not data.examples:
+        message = "The seeds have no words, so names fall on fields by chance. Give a few words for each field."
+    else:
+        return
+    warnings.warn(message, FieldcutWarning, stacklevel=4)
 
 
 def _unlabelled(data: TrainingData, rng: np.random.Generator) -> list[str]:
     """A sample of the distinct texts, in random order. A copy would let a rare word confirm itself."""
     marked = {example.text for example in data.examples}
-    distinct = [text[:_LONGEST_TEXT] for text in dict.fromkeys(data.texts) if text not in marked]
+    distinct = list(dict.fromkeys(data.texts))
     width = padded(len(data.labels) + 1)
     budget = _TOKENS // min(width // LANES, _MOST_SHRINKING)
-    texts = [distinct[i] for i in rng.permutation(len(distinct))[: _TRANSITIONS // width**2].tolist()]
+    shuffled = (distinct[i] for i in rng.permutation(len(distinct)).tolist())
+    texts = [text[:_LONGEST_TEXT] for text in shuffled if text not in marked][: _TRANSITIONS // width**2]
     texts = texts[: np.searchsorted(np.cumsum(list(map(len, texts))), _CHARACTERS_A_TOKEN * budget) + 1]
     offsets = tokenise(Batch.of(texts)).offsets.tolist()
     return [text for text, first, stop in zip(texts, offsets, offsets[1:], strict=False) if first < min(stop, budget)]
 
 
-def _reduced(encoded: Floats) -> Floats:
-    """The leading principal components, half whitened, with a mean squared length of one."""
-    components = principal(encoded - encoded.mean(axis=0), 0.5)[:, :_ENCODED_DIMENSIONS]
-    return np.asarray(components / np.sqrt((components * components).sum(axis=1).mean() + 1e-12), np.float32)
+def with_encoded(corpus: Corpus, encoder: Encoder, data: TrainingData, texts: Sequence[str]) -> Corpus:
+    """`corpus`, with the leading principal components of the encoder's vectors, if it reads past the examples."""
+    every = [*(example.text for example in data.examples), *texts]
+    encoded = encoder.vectors(every, corpus.tokens, partial(data.progress, "Encoding"))
+    if len(encoded) <= len(corpus.mask):
+        return corpus
+    components = principal((encoded - encoded.mean(axis=0)) / (encoded.std(axis=0) + 1e-6), 0.5)[
+        :, :_ENCODED_DIMENSIONS
+    ]
+    return replace(corpus, encoded=components / np.sqrt((components * components).sum(axis=1).mean() + 1e-12))

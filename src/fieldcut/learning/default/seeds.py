@@ -1,54 +1,83 @@
-"""Seed words and phrases: where they occur, and the bonus that they give there."""
+"""Seed words, and a user's own lists: where they occur, whatever their case, spacing and punctuation."""
+
+from __future__ import annotations
 
 import warnings
-from typing import Final
-from unicodedata import normalize
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+from unicodedata import category, normalize
 
 import numpy as np
 
-from fieldcut.arrays import Bools, Hashes, Offsets, owners
+from fieldcut.arrays import Bools, Hashes
 from fieldcut.errors import FieldcutWarning
-from fieldcut.lattice.scores import INSIDE, Scores
-from fieldcut.learning.data import TrainingData
-from fieldcut.learning.default.corpus import Corpus
-from fieldcut.text.batch import Batch
-from fieldcut.text.tokens import Tokens, tokenise
+from fieldcut.text.lexicon import NO_LISTS, table_of
+from fieldcut.text.tokens import Tokens
 
-_FORMS: Final = ("NFC", "NFD")
-_BONUS = 4.5  # A seed's bonus. More keeps fields true to their names, but lets a stray seed mislabel its neighbours.
+_FEW = 20  # A field's seeds are each expected to occur if they are this few. More are a list of its possible values.
 
 
-def find_seeds(data: TrainingData, tokens: Tokens) -> Bools:
-    """(tokens, fields): whether each token is part of a seed of each field. Warns of seeds that never occur."""
-    words, records = np.ascontiguousarray(tokens.words), owners(tokens.offsets)
-    seeded, missing = np.zeros((len(words), len(data.labels)), np.bool_), []
-    for label, seeds in data.seeds.items():
-        for seed in seeds:
-            # An accent may be one character or two, in the seed or in the text.
-            places = np.concatenate([_places(normalize(form, seed), words, records) for form in _FORMS])
-            seeded[places, data.labels.index(label)] = True
-            if not len(places):
-                missing.append(f"{seed!r} ({label})")
-    if missing:
+class Seeds(NamedTuple):
+    """The seeds as the learner uses them."""
+
+    found: Bools  # (tokens, fields) whether each token is part of a seed of each field
+    lists: Hashes  # A table that gives each spelling of a seed its field, plus one
+
+
+def find_seeds(
+    labels: Sequence[str], seeds: Mapping[str, Sequence[str]], texts: Sequence[str], tokens: Tokens
+) -> Seeds:
+    """Find `seeds` in `texts`, whose `tokens` these are. Warns of seeds that never occur."""
+    found = np.zeros((len(tokens.starts), len(labels) if seeds else 0), np.bool_)
+    if not seeds:
+        return Seeds(found, NO_LISTS)
+    fields_of: dict[str, list[int]] = {}
+    spellings: dict[str, int] = {}
+    for label, words in seeds.items():
+        for seed in words:
+            fields_of.setdefault(_key(seed), []).append(field := labels.index(label))
+            spellings.setdefault(seed, field + 1)
+            spellings.setdefault(_key(seed), field + 1)
+    occurring = set()
+    for first, stop, key, spelling in _occurrences(fields_of, texts, tokens):
+        found[first:stop, fields_of[key]] = True
+        spellings.setdefault(spelling, fields_of[key][0] + 1)
+        occurring.add(key)
+    few = {label: words for label, words in seeds.items() if len(words) <= _FEW}
+    if missing := [
+        f"{seed!r} ({label})" for label, words in few.items() for seed in words if _key(seed) not in occurring
+    ]:
         message = f"These seeds never occur in the text learned from: {', '.join(missing)}. Choose commoner words."
-        warnings.warn(message, FieldcutWarning, stacklevel=4)
-    elif not (seeded.any() or data.examples):
-        message = "The seeds have no words, so names fall on fields by chance. Give a few words for each field."
-        warnings.warn(message, FieldcutWarning, stacklevel=4)
-    return seeded
+        warnings.warn(message, FieldcutWarning, stacklevel=5)
+    return Seeds(found, table_of(list(spellings), list(spellings.values())))
 
 
-def _places(seed: str, words: Hashes, records: Offsets) -> Offsets:
-    """The tokens of every occurrence of `seed` that lies within one record."""
-    phrase = tokenise(Batch.of([seed])).words
-    starts = np.flatnonzero(np.isin(words[: max(0, len(words) - len(phrase) + 1)], phrase[:1]))
-    places = starts[:, None] + np.arange(len(phrase))
-    whole = ((words[places] == phrase) & (records[places] == records[starts, None])).all(axis=1)
-    return np.ravel(places[whole])
+def _occurrences(
+    keys: Mapping[str, object], texts: Sequence[str], tokens: Tokens
+) -> Iterator[tuple[int, int, str, str]]:
+    """Each run of tokens that spells a key: its first token, the one after its last, the key, and the run's text."""
+    beginnings = {beginning for key in keys for beginning in accumulate(key)}
+    starts, ends, key_of = tokens.starts.tolist(), tokens.ends.tolist(), cache(_key)
+    for text, (low, high) in zip(texts, pairwise(tokens.offsets.tolist()), strict=True):
+        for first in range(low, high):
+            key = ""
+            for last in range(first, high):
+                part = key_of(text[starts[last] : ends[last]])
+                if key and _is_punctuation(part[0]) and not _is_punctuation(key[0]):
+                    continue
+                if (key := key + part) not in beginnings:
+                    break
+                if key in keys:
+                    yield first, last + 1, key, text[starts[first] : ends[last]]
 
 
-def seed_scores(corpus: Corpus) -> Scores:
-    """The seeds' bonuses."""
-    scores = Scores.zeros(len(corpus.rows), corpus.fields)
-    scores.tokens[:, INSIDE, : corpus.seeded.shape[1]] = _BONUS * corpus.seeded
-    return scores
+def _key(phrase: str) -> str:
+    """`phrase` in lower case with no spaces, and with no punctuation unless that is all that it has."""
+    plain = "".join(normalize("NFKC", phrase).casefold().split())
+    return "".join(character for character in plain if not _is_punctuation(character)) or plain or phrase
+
+
+def _is_punctuation(character: str) -> bool:
+    return category(character).startswith("P")

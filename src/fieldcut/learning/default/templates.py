@@ -9,7 +9,7 @@ import numpy as np
 
 from fieldcut.arrays import Hashes, Ints, owners
 from fieldcut.learning.default.corpus import Corpus
-from fieldcut.text.attributes import ENDING, KIND, NESTING, PREFIX, SHAPE, STEM, WORD, mix
+from fieldcut.text.attributes import ENDING, KIND, LISTED, NESTING, PHRASE, PREFIX, SHAPE, STEM, WORD, mix
 from fieldcut.text.characters import DIGIT, PUNCTUATION, SYMBOL
 from fieldcut.text.features import (
     AFTER,
@@ -24,6 +24,7 @@ from fieldcut.text.features import (
     WORD_1,
 )
 from fieldcut.text.index import Index
+from fieldcut.text.lexicon import MAIN, PLACE_BITS, PLACE_MASK, word_classes
 
 SIDES = {"before": BEFORE, "after": AFTER}
 
@@ -35,6 +36,10 @@ _TEMPLATES: dict[str, Callable[[Hashes, Hashes], tuple[Hashes, ...]]] = {
     "shape": lambda own, _: (own[SHAPE],),
     "magnitude": lambda own, _: (own[SHAPE], own[PREFIX] * (own[KIND] == DIGIT)),
     "nesting": lambda own, _: (own[NESTING],),
+    "class": lambda own, _: (word_classes().classes[own[PHRASE] >> PLACE_BITS, MAIN], own[KIND]),
+    "all classes": lambda own, _: (own[PHRASE],),
+    "place in phrase": lambda own, _: (own[PHRASE] & PLACE_MASK,),
+    "list": lambda own, _: (own[LISTED],),
     "neighbour": lambda _, seen: (seen[WORD_1],),
     "pair": lambda own, seen: (own[WORD], seen[WORD_1]),
     "near word": lambda _, seen: (seen[NEAR],),

@@ -23,7 +23,7 @@ def without_harmful_vectors(corpus: Corpus, rng: np.random.Generator) -> Corpus:
     chosen = chosen[np.cumsum(np.diff(corpus.offsets)[chosen]) <= _TOKENS]
     if len(chosen) < _FOLDS:
         return corpus
-    bare = replace(corpus, vectors=corpus.vectors[:, :0], encoded=corpus.encoded[:, :0])
+    bare = replace(corpus, vectors=corpus.vectors[:, :0], encoded=corpus.encoded[:0, :0])
     errors, bare_errors = (_held_out_errors(each.part(np.sort(chosen)), rng) for each in (corpus, bare))
     return bare if bare_errors + 1 <= _CLEARLY_FEWER * (errors + 1) else corpus
 
