@@ -62,7 +62,7 @@ def constraint_keys() -> Hashes:
     """(BOUNDARIES, BOUNDARIES, 3): the key of CONSTRAINT for the boundaries before and after a token, and its sort."""
     values = np.arange(BOUNDARIES * BOUNDARIES * 3).reshape(BOUNDARIES, BOUNDARIES, 3)
     keys = np.empty_like(values)
-    _key_all(values.ravel(), CONSTRAINT, keys.ravel())
+    _key_all(values.ravel() + 1, CONSTRAINT, keys.ravel())
     return keys
 
 
@@ -141,9 +141,11 @@ def describe(attributes: Hashes, context: Hashes, classes: Ints, t: int, keys: H
     keys[f + 1] = (main << PLACE_BITS | place) * (place != WHOLE)
     keys[f + 2] = classes[own[ENTRY], CATEGORY]
     keys[f + 3] = classes[own[ENTRY], FORM]
-    keys[f + 4] = own[LISTED]
+    keys[f + 4] = own[LISTED] * (own[LISTED] != WHOLE)
     following = attributes[t + 1, BOUNDARY] if t + 1 < len(attributes) else FREE
     sort = DIGITS if kind == DIGIT else LETTERS if kind < NUMERAL else SIGNS
-    keys[CONSTRAINT] = (own[BOUNDARY] * BOUNDARIES + following) * 3 + sort
-    for f in range(FEATURES):
+    keys[CONSTRAINT] = (own[BOUNDARY] * BOUNDARIES + following) * 3 + sort + 1
+    for f in range(_CLASS_FEATURES):
         keys[f] = key_of(keys[f], f)
+    for f in range(_CLASS_FEATURES, FEATURES):
+        keys[f] = key_of(keys[f], f) if keys[f] else 0  # To have no class is no feature.

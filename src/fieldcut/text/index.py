@@ -23,7 +23,7 @@ class Index(NamedTuple):
 
     @staticmethod
     def of(keys: Hashes) -> tuple[Index, Ints]:
-        """An index that numbers the distinct `keys`, none of them zero, from 1 as they come; and each key's row."""
+        """An index that numbers the distinct `keys` from 1 as they come, and each key's row. Zero is no feature."""
         index, (rows,) = Index.of_several(keys)
         return index, rows
 
@@ -68,7 +68,7 @@ def _enrol(wanted: Hashes, keys: Hashes, rows: Ints, found: Ints, count: int) ->
     """Add keys to the `count` that there are, and return the new count. Stop if the table gets too full."""
     for i in range(len(wanted)):
         slot = slot_of(wanted[i], keys)
-        if keys[slot] == 0:
+        if keys[slot] == 0 and wanted[i] != 0:
             count += 1
             if count * _ROOM > len(keys):
                 break

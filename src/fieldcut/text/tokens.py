@@ -116,9 +116,7 @@ class Tokens(NamedTuple):
 
 def tokenise(batch: Batch, version: int = TOKENISER) -> Tokens:
     """The tokens of every text."""
-    attributes = np.empty(
-        (len(batch.characters), ATTRIBUTES), np.int64
-    )  # Pages that no token reaches are never touched.
+    attributes = np.zeros((len(batch.characters), ATTRIBUTES), np.int64)  # Unused pages are never touched.
     offsets = np.zeros(len(batch.offsets), np.int64)
     characters = batch.characters.view()
     characters.flags.writeable = False  # Numba would compile again for a writeable array.

@@ -23,4 +23,4 @@ def test_eight_examples_and_unlabelled_text_cut_a_made_up_domain(domain, least):
 
 
 def test_unlabelled_text_improves_on_the_examples_alone():
-    assert f1("products", [record["text"] for record in records("products", 400, "text")]) > f1("products", []) + 3
+    assert f1("japanese", [record["text"] for record in records("japanese", 400, "text")]) > f1("japanese", []) + 3

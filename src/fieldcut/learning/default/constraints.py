@@ -86,8 +86,9 @@ class Constraints(NamedTuple):
 
 def _cut_penalties(corpus: Corpus) -> Floats:
     """For each kind of boundary. Those often cut, as in "400g", cost less until examples leave them whole."""
-    boundaries, edges = corpus.tokens.attributes[: len(corpus.mask), BOUNDARY], (corpus.mask[:, ENTER:] > 0).any(axis=2)
-    cuts = np.bincount(boundaries[edges[:, 0] | np.roll(edges[:, 1], 1)], minlength=BOUNDARIES)
+    boundaries = corpus.tokens.attributes[: len(corpus.mask), BOUNDARY]
+    enters, exits = (corpus.mask[:, row].max(axis=1) > 0 for row in (ENTER, EXIT))
+    cuts = np.bincount(boundaries[enters | np.roll(exits, 1)], minlength=BOUNDARIES)
     seen = np.bincount(boundaries, minlength=BOUNDARIES)
     trust = np.where(np.arange(BOUNDARIES) < BEFORE_CAPITAL, 1, (seen + 1) / (seen + 3))
     trust[FREE] = 0

@@ -6,6 +6,7 @@ import numpy as np
 
 from fieldcut.lattice.scores import ENTER, EXIT, IMPOSSIBLE, INSIDE, Scores
 from fieldcut.learning.default.constraints import Constraints
+from fieldcut.learning.default.cues import cue_scores
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.crf import fit_supervised
 from fieldcut.learning.default.generative import CUTS, EDGES, Generative, Term, both_sides, word
@@ -27,7 +28,6 @@ _EMISSIONS = (
 )
 _LISTED = Term(INSIDE, "list", 0.5)
 _CUTS = (*CUTS, Term(ENTER, "place in phrase", 0.2), Term(EXIT, "place in phrase", 0.2))
-_ORDER = 1.2  # The order of fields weighs this much more than it does when there are no examples.
 _ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 48, 0.4
 _ENCODED_COVERAGE = 0.25  # Below this share of tokens in fields the Gaussian fades, since one cannot fit the rest.
 
@@ -54,7 +54,7 @@ def teach(
     """Scores for every token of a corpus that has examples."""
     supervised = _with_unseen_fields(corpus, fit_supervised(corpus.part(np.arange(corpus.examples)), corpus, rng))
     supervised = Scores(supervised.tokens * _SUPERVISED_ROWS, supervised.transitions)
-    supervised += seed_scores(corpus) + constraints.scores(corpus)
+    supervised += seed_scores(corpus) + cue_scores(corpus) + constraints.scores(corpus)
     emissions = (*_EMISSIONS, _LISTED) if corpus.seeded.any() else _EMISSIONS
     encoded_weight = _ENCODED_WEIGHT * min(1.0, _coverage(corpus) / _ENCODED_COVERAGE)
     model = Generative.of(corpus, emissions, _CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], encoded_weight)
@@ -66,8 +66,7 @@ def teach(
         tokens[known] /= unlabelled
         transitions[whole] /= unlabelled
         tokens *= unlabelled
-        found = model.estimate(tokens, unlabelled * transitions.sum(axis=0))
-        return Scores(found.tokens, _ORDER * found.transitions)
+        return model.estimate(tokens, unlabelled * transitions.sum(axis=0))
 
     generative = estimated(supervised, min(1.0, _FIRST_PASS * labelled / corpus.records))
     fixed = _SUPERVISED_IN_EM * supervised
