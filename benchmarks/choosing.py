@@ -13,13 +13,19 @@ def tokens_in(records):
     return sum(len(reference.TOKEN.findall(record["text"])) for record in records)
 
 
-def run(name, encoder, split, seed):
-    """F1, and the tokens labelled. Only `train` has labels to give, so rows are chosen from it."""
-    train, examples, model = read(f"{name}/train"), [], None
-    for _ in range(4):
-        rows = fieldcut.suggest(texts_of(train), 5, examples=examples, model=model, seed=seed)
-        examples += [train[row] for row in rows]
+def rounds(name, counts, seed, encoder=False, examples=(), model=None):
+    """The examples and their model after each round. Only `train` has labels to give, so rows are chosen from it."""
+    train = read(f"{name}/train")
+    for count in counts:
+        rows = fieldcut.suggest(texts_of(train), count, examples=examples, model=model, seed=seed)
+        examples = [*examples, *(train[row] for row in rows)]
         model = learned(name, examples, encoder=encoder, seed=seed)
+        yield examples, model
+
+
+def run(name, encoder, split, seed):
+    """F1, and the tokens labelled."""
+    *_, (examples, model) = rounds(name, (5, 5, 5, 5), seed, encoder)
     return scored(model, name, split)["f1"], tokens_in(examples)
 
 

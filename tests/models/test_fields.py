@@ -7,6 +7,7 @@ from fieldcut.lattice.linear import Weights
 from fieldcut.lattice.scores import ENTER, EXIT, GAP, INSIDE, Scores
 from fieldcut.lattice.viterbi import best_path
 from fieldcut.learning.default.corpus import Corpus
+from fieldcut.models.evidence import Novelty
 from fieldcut.models.fields import FieldCutter
 from fieldcut.text.batch import Batch
 
@@ -33,9 +34,9 @@ def test_the_fused_kernel_scores_as_the_learner_does(text, fields, seed):
     weights.rows[1:] = rng.normal(0, 0.5, weights.rows[1:].shape).astype(np.float16)
     weights.transitions[:] = rng.normal(size=weights.transitions.shape)
     no_edges = np.empty(0, np.int64), np.empty(0, np.float32)
-    cuts = FieldCutter.of(weights, corpus.keys, corpus.rows, *no_edges, corpus.lists).cut(
-        Batch.of([text]), confidence=True
-    )
+    novelty = Novelty.everywhere(False, len(corpus.keys), fields)
+    cutter = FieldCutter.of(weights, corpus.keys, corpus.rows, *no_edges, corpus.lists, novelty)
+    cuts = cutter.cut(Batch.of([text]), confidence=True)
 
     scores: Scores = weights.scores(corpus.rows, corpus.vectors)
     path = best_path(scores, corpus.offsets)

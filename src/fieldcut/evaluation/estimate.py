@@ -3,13 +3,15 @@
 import math
 from typing import NamedTuple
 
+from fieldcut.models.calibration import Calibration
+from fieldcut.models.fields import FieldCutter
+from fieldcut.models.merged import MergedCutter
 from fieldcut.models.model import Model
 
 SPOT_CHECK_ROWS = 30  # More give a narrower interval, and are less likely to be read.
 
 _MEASURED_Z = 1.96  # Standard errors in a 95% interval.
 _ESTIMATED_Z = 1.645  # In a 90% one. The model's own range is wide, and at 95% it would say little.
-_SPREAD = 0.45  # The standard deviation of the error in the log-odds of a model's mean confidence.
 
 
 class Estimate(NamedTuple):
@@ -26,10 +28,13 @@ class Estimate(NamedTuple):
 def estimated(model: Model, confidence: float, rows: int) -> Estimate:
     """The model's own estimate for `rows` guessed rows, whose mean confidence is `confidence`.
 
-    The range allows for the error in the model's calibration, and for chance among so many rows.
+    The range allows for the error in the model's calibration, and for chance among so many rows. Its upper end is not
+    held down by the ceiling on confidence, which says only how little has been checked.
     """
-    odds = math.exp(_ESTIMATED_Z * _SPREAD)
-    low, high = (confidence * by / (confidence * by + 1 - confidence) for by in (1 / odds, odds))
+    cutter = model.cutter.inner if isinstance(model.cutter, MergedCutter) else model.cutter
+    calibration = cutter.calibration if isinstance(cutter, FieldCutter) else Calibration.identity(0)
+    odds = math.exp(_ESTIMATED_Z * calibration.spread.item())
+    low, high = _times_odds(confidence, 1 / odds), _times_odds(min(confidence / calibration.ceilings.item(1), 1), odds)
     least, most = _wilson(confidence, rows, _ESTIMATED_Z)
     below, above = math.hypot(confidence - low, confidence - least), math.hypot(high - confidence, most - confidence)
     return Estimate(confidence, max(confidence - below, 0.0), min(confidence + above, 1.0))
@@ -38,6 +43,10 @@ def estimated(model: Model, confidence: float, rows: int) -> Estimate:
 def measured(right: int, checked: int) -> Estimate:
     """The share of a random sample that was right, with its 95% interval."""
     return Estimate(right / checked, *_wilson(right / checked, checked, _MEASURED_Z))
+
+
+def _times_odds(share: float, factor: float) -> float:
+    return share * factor / (share * factor + 1 - share)
 
 
 def _wilson(share: float, rows: int, z: float) -> tuple[float, float]:

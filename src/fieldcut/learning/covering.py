@@ -7,7 +7,7 @@ import numpy as np
 from fieldcut.arrays import Doubles, Ints, Offsets, owners
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
-from fieldcut.text.features import FEATURES, features_of
+from fieldcut.text.features import CLASS_FEATURES, features_of
 from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens, tokenise
 
@@ -28,11 +28,11 @@ def choose(pool: Sequence[str], count: int, labelled: Sequence[str], guesses: Cu
     `guesses` are a model's spans for the pool, if there is one, and `uses` counts the examples of each of its fields.
     """
     tokens = tokenise(Batch.of([*pool, *labelled]))
-    features = Index.of(features_of(tokens)[0])[1]
+    features = Index.of(features_of(tokens)[0][:, :CLASS_FEATURES].copy())[1]
     need = np.ones(len(features)) if guesses is None else _need(tokens, features, guesses, uses)
     pairs, pair_of = np.unique(owners(tokens.offsets)[:, None] << 32 | features, return_inverse=True)
     rows, features = np.divmod(pairs, 1 << 32)  # Each feature of each row, once.
-    need = np.bincount(pair_of.ravel(), need.repeat(FEATURES)) / np.bincount(pair_of.ravel())
+    need = np.bincount(pair_of.ravel(), need.repeat(CLASS_FEATURES)) / np.bincount(pair_of.ravel())
     worth = np.bincount(features, need) * (1 - 1 / np.maximum(np.bincount(features), 1))  # Its need in other rows.
     worth, need = worth**_FILE_NEED, need**_OWN_NEED
     edges = np.searchsorted(rows, np.arange(len(tokens.offsets)))
@@ -73,7 +73,7 @@ def _need(tokens: Tokens, features: Ints, guesses: Cuts, uses: Offsets) -> Doubl
     scarcity = _SCARCE / np.sqrt(np.maximum(uses, 1)) * uses.any()
     wanted = (1 - guesses.span_confidence + scarcity[guesses.fields]) / np.sqrt(np.maximum(stop - first, 1))
     is_inside = in_spans(np.ones(len(first))) > 0
-    share_inside = np.bincount(features.ravel(), is_inside.repeat(FEATURES)) / (np.bincount(features.ravel()) + 1)
+    share_inside = np.bincount(features.ravel(), is_inside.repeat(CLASS_FEATURES)) / (np.bincount(features.ravel()) + 1)
     likeness = np.sort(share_inside[features])[:, -_NEAR_MISS_FEATURES:].mean(axis=1) ** 2
     near_miss = _NEAR_MISS * likeness * wanted.sum() / max(len(wanted), 1)
     return _OUTSIDE_FIELDS + np.where(is_inside, in_spans(wanted), near_miss)

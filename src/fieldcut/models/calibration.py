@@ -1,4 +1,4 @@
-"""From the lattice's own posteriors, and how familiar a text is, to the chance of being right."""
+"""From the evidence about a span or a record to the chance that it is right."""
 
 from __future__ import annotations
 
@@ -6,45 +6,56 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Doubles, Floats, Ints
+from fieldcut.arrays import Floats, Ints
 from fieldcut.compiled import kernel
+from fieldcut.models.cutter import Stored
+from fieldcut.models.evidence import EVIDENCE, LOG_ODDS
 
-# The columns of the evidence about a span or a record: one, its posterior, and its out-of-vocabulary rate.
-CONSTANT, LOG_ODDS, OOV = range(3)
-EVIDENCE = 3
+UNCHECKED_SPREAD = 0.8  # The spread of a model whose confidences were never checked against examples.
 
 
 class Calibration(NamedTuple):
-    """Two logistic regressions on the evidence."""
+    """Two logistic regressions on the evidence: confidence = ceiling · sigmoid(evidence · weights)."""
 
     spans: Floats  # (EVIDENCE,)
     fields: Floats  # (fields,) added for a span of each field
     records: Floats  # (EVIDENCE,)
-
-    @staticmethod
-    def of(spans: Doubles, records: Doubles) -> Calibration:
-        """`spans` holds the weights of the evidence, and then the fields'."""
-        return Calibration(*(part.astype(np.float32) for part in (spans[:EVIDENCE], spans[EVIDENCE:], records)))
+    ceilings: Floats  # (2,) of spans and of records
+    spread: Floats  # (1,) the standard deviation of the error in the log-odds of many records' mean confidence
 
     @staticmethod
     def identity(fields: int) -> Calibration:
         """Take the lattice's posteriors as they are."""
         weights = np.eye(EVIDENCE)[LOG_ODDS]
-        return Calibration.of(np.r_[weights, np.zeros(fields)], weights)
+        parts = weights, np.zeros(fields), weights, np.ones(2), [UNCHECKED_SPREAD]
+        return Calibration(*(np.array(part, np.float32) for part in parts))
+
+    def stored(self) -> dict[str, Floats]:
+        """All that `restored` needs."""
+        return {f"calibration_{name}": part for name, part in self._asdict().items()}
+
+    @staticmethod
+    def restored(stored: Stored, fields: int) -> Calibration:
+        """The calibration that was stored."""
+        parts = Calibration.identity(fields).stored().items()
+        found = Calibration(*(stored.array(name, np.float32, part.shape) for name, part in parts))
+        if not all(0 < number <= 1 for number in (*found.ceilings, *found.spread)):
+            raise ValueError("its calibration is out of range")
+        return found
 
     def confidences(self, span_evidence: Floats, fields: Ints, record_evidence: Floats) -> tuple[Floats, Floats]:
         """Of each span, and of each record."""
         spans, records = self.fields.take(fields), np.zeros(len(record_evidence), np.float32)
-        _weigh(span_evidence, self.spans, spans)
-        _weigh(record_evidence, self.records, records)
+        _weigh(span_evidence, self.spans, self.ceilings.item(0), spans)
+        _weigh(record_evidence, self.records, self.ceilings.item(1), records)
         return spans, records
 
 
 @kernel
-def _weigh(evidence: Floats, weights: Floats, out: Floats) -> None:
-    """out[i] = sigmoid(out[i] + evidence[i] · weights). Unlike BLAS, it gives a row one result in any batch."""
+def _weigh(evidence: Floats, weights: Floats, ceiling: float, out: Floats) -> None:
+    """out[i] = ceiling · sigmoid(out[i] + evidence[i] · weights). Unlike BLAS, a row has one result in any batch."""
     for i in range(len(out)):
         log_odds = np.float64(out[i])
         for e in range(EVIDENCE):
             log_odds += np.float64(evidence[i, e]) * weights[e]
-        out[i] = 1 / (1 + np.exp(-log_odds))
+        out[i] = ceiling / (1 + np.exp(-log_odds))

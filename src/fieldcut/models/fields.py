@@ -14,8 +14,9 @@ from fieldcut.compiled.lanes import LANES
 from fieldcut.lattice.forward_backward import links_of
 from fieldcut.lattice.linear import Weights
 from fieldcut.lattice.scores import Scores
-from fieldcut.models.calibration import EVIDENCE, Calibration
+from fieldcut.models.calibration import Calibration
 from fieldcut.models.cutter import Stored
+from fieldcut.models.evidence import Novelty
 from fieldcut.models.fields_kernel import cut_batch
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
@@ -40,12 +41,19 @@ class FieldCutter:
     edge_keys: Hashes
     edge_weights: Floats
     lists: Hashes  # The user's own words, as a table of `text/lexicon.py`
+    novelty: Novelty
     calibration: Calibration
     tokeniser: int = TOKENISER
 
     @staticmethod
     def of(
-        weights: Weights, keys: Hashes, rows: Ints, edge_keys: Hashes, edge_weights: Floats, lists: Hashes
+        weights: Weights,
+        keys: Hashes,
+        rows: Ints,
+        edge_keys: Hashes,
+        edge_weights: Floats,
+        lists: Hashes,
+        novelty: Novelty,
     ) -> FieldCutter:
         """The cutter with `weights` for the features `keys`, as they were learned on tokens that had these `rows`."""
         states = len(weights.transitions)
@@ -53,8 +61,16 @@ class FieldCutter:
         kept = np.flatnonzero(np.abs(table).reshape(len(table), 3 * states).max(axis=1) >= _FAINT)
         kept = kept[np.argsort(-uses[kept], kind="stable")]
         transitions, calibration = weights.transitions[:, :states].copy(), Calibration.identity(states - 1)
+        novelty = novelty._replace(features=novelty.features[kept])
         return FieldCutter(
-            keys[kept], table[kept].astype(np.float16), transitions, edge_keys, edge_weights, lists, calibration
+            keys[kept],
+            table[kept].astype(np.float16),
+            transitions,
+            edge_keys,
+            edge_weights,
+            lists,
+            novelty,
+            calibration,
         )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -77,7 +93,7 @@ class FieldCutter:
     def stored(self) -> Stored:
         """All that `restored` needs."""
         arrays = self.__getstate__()
-        arrays |= {f"calibration_{name}": part for name, part in arrays.pop("calibration")._asdict().items()}
+        arrays |= arrays.pop("novelty").stored() | arrays.pop("calibration").stored()
         settings = {"tokeniser": arrays.pop("tokeniser")}
         return Stored(arrays, settings)
 
@@ -97,7 +113,6 @@ class FieldCutter:
         lists = stored.array("lists", np.int64, (None,))
         if len(lists).bit_count() != 1 or lists.all():
             raise ValueError("its table of listed words is unsound")
-        sizes = Calibration._fields, (EVIDENCE, fields, EVIDENCE)
         return cls(
             keys,
             stored.array("weights", np.float16, (len(keys), 3, fields + 1)),
@@ -105,7 +120,8 @@ class FieldCutter:
             edge_keys,
             numbers("edge_weights", len(edge_keys)),
             lists,
-            Calibration(*(numbers(f"calibration_{name}", size) for name, size in zip(*sizes, strict=True))),
+            Novelty.restored(stored, len(keys), fields),
+            Calibration.restored(stored, fields),
             stored.tokeniser(),
         )
 
@@ -117,11 +133,13 @@ class FieldCutter:
         index, rows = Index.of(self.keys)
         weights = _aligned_zeros((len(self.keys) + 1, 3, transitions.shape[1]))
         weights[rows, :, :states] = self.weights
+        novelty = self.novelty._replace(features=np.zeros((len(weights), states), np.bool_))
+        novelty.features[rows] = self.novelty.features
         edges, rows = Index.of(self.edge_keys)
         edge_weights = np.zeros(len(self.edge_keys) + 1, np.float32)
         edge_weights[rows] = self.edge_weights
-        text = TABLE, self.tokeniser, *word_classes(), self.lists
-        return *text, *index, weights, transitions, links_of(transitions), edges.keys, edge_weights[edges.rows]
+        text, lattice = (TABLE, self.tokeniser, *word_classes(), self.lists), (transitions, links_of(transitions))
+        return *text, *index, weights, *lattice, edges.keys, edge_weights[edges.rows], novelty
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> Floats:

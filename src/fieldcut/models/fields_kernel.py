@@ -4,23 +4,20 @@ import numpy as np
 
 from fieldcut.arrays import Bools, Characters, Floats, Hashes, Ints, Offsets
 from fieldcut.compiled import kernel, step
-from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward, span_posterior
+from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward
 from fieldcut.lattice.linear import sum_rows
 from fieldcut.lattice.scores import GAP
 from fieldcut.lattice.viterbi import path_score, viterbi
-from fieldcut.models.calibration import CONSTANT, EVIDENCE, LOG_ODDS, OOV
+from fieldcut.models.evidence import ENDS, EVIDENCE, FIELDS, STARTS, Novelty, sum_words, write_evidence
 from fieldcut.text.attributes import ATTRIBUTES, END, KIND, START
-from fieldcut.text.characters import DIGIT, PUNCTUATION
+from fieldcut.text.characters import PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
-from fieldcut.text.features import CONTEXTS, FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD, describe, fill_context
+from fieldcut.text.features import CONTEXTS, FEATURES, describe, fill_context
 from fieldcut.text.index import slot_of
 from fieldcut.text.lexicon import look_up
 from fieldcut.text.tokens import scan
 
-STARTS, ENDS, FIELDS = range(3)  # The rows of `spans`, which count tokens until `_place` makes them count characters.
 _USUAL_TOKENS = 256  # The large work arrays start with room for so many, and grow.
-_SURE = 1e-4  # No posterior is taken to be nearer than this to 0 or 1.
-_OOV_POWER = 4  # Of the share of unknown words. Higher forgives more new names in a row that is otherwise familiar.
 
 
 @kernel
@@ -40,17 +37,20 @@ def cut_batch(
     links: Floats,
     edge_keys: Hashes,
     edge_weights: Floats,
+    novelty: Novelty,
 ) -> tuple[Offsets, Ints, Floats, Floats]:
     """Each record's offset into the spans, the spans with room to spare, and their evidence and the records'."""
     records, longest, width = len(edges) - 1, 0, transitions.shape[1]
     for record in range(records):
         longest = max(longest, edges[record + 1] - edges[record])
     # These have room for a token at each character. Pages that are never reached cost nothing.
+    # The spans count tokens until `_place` makes them count characters.
     offsets, spans = np.empty(records + 1, np.int64), np.empty((3, len(characters)), np.int32)
     span_evidence = np.empty((weigh * len(characters), EVIDENCE), np.float32)
     record_evidence = np.empty((weigh * records, EVIDENCE), np.float32)
     attributes, features = np.empty((longest, ATTRIBUTES), np.int64), np.empty(FEATURES, np.int64)
     path, enters = np.empty(longest, np.int32), np.empty(longest, np.bool_)
+    sums, counts = np.empty((longest + 1, 2), np.int32), np.empty(len(novelty.counts), np.int32)
     context, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
     offsets[0] = 0
     for record in range(records):
@@ -66,11 +66,9 @@ def cut_batch(
         if weigh:
             log_chance = path_score(own, transitions, path, enters) - forward(own, links, work, own)
             backward(links, work, own, links[0, :0])
-            oov = _oov_rate(tokens, found)
-            _note(record_evidence[record], np.exp(log_chance), oov)
-            for s in range(first, stop):
-                chance = span_posterior(own, spans[STARTS, s], spans[ENDS, s], spans[FIELDS, s])
-                _note(span_evidence[s], chance, oov)
+            oov = sum_words(tokens, found, path, novelty.features, sums)
+            evidence = record_evidence[record], span_evidence[first:stop]
+            write_evidence(spans[:, first:stop], own, np.exp(log_chance), oov, sums, novelty, counts, *evidence)
         _place(tokens, spans, first, stop, edge_keys, edge_weights, features)
     return offsets, spans, span_evidence, record_evidence
 
@@ -117,23 +115,6 @@ def _list_spans(path: Ints, enters: Bools, spans: Ints, count: int) -> int:
         if path[t] != GAP:
             spans[ENDS, count - 1] = t + 1
     return count
-
-
-@step
-def _oov_rate(attributes: Hashes, found: Ints) -> float:
-    """The out-of-vocabulary rate, to a power: near 1 in another script, and near 0 if half of the words are known."""
-    words = oov = 0
-    for t in range(len(attributes)):
-        word = (attributes[t, KIND] != DIGIT) & (attributes[t, KIND] != PUNCTUATION)
-        words += word
-        oov += word & ((found[t, OWN_WORD] | found[t, OWN_PREFIX] | found[t, OWN_ENDING]) == 0)
-    return (oov / max(words, 1)) ** _OOV_POWER
-
-
-@step
-def _note(evidence: Floats, chance: float, oov: float) -> None:
-    chance = min(max(chance, _SURE), 1 - _SURE)
-    evidence[CONSTANT], evidence[LOG_ODDS], evidence[OOV] = 1.0, np.log(chance / (1 - chance)), oov
 
 
 @step

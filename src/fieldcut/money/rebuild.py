@@ -50,7 +50,7 @@ def _pruned(model: Model, size: int) -> Model:
     # Features come commonest first, so by Zipf's law this is weight × √frequency. Weight alone costs recall.
     strength = np.abs(weights.reshape(len(keys), -1).astype(np.float32)).sum(axis=1) / np.sqrt(1 + np.arange(len(keys)))
     kept = np.sort(np.argsort(-strength, kind="stable")[: size // (keys[0].nbytes + weights[0].nbytes)])
-    arrays = {**stored.arrays, "keys": keys[kept], "weights": weights[kept]}
+    arrays = {**stored.arrays, **{name: stored.arrays[name][kept] for name in ("keys", "weights", "novelty_features")}}
     return replace(model, cutter=model.cutter.restored(Stored(arrays, stored.settings), len(model.labels)))
 
 

@@ -39,11 +39,14 @@ CONTEXTS = 8
 BEFORE, AFTER = range(2)
 
 _OWN_FEATURES, _SIDE_FEATURES = 9, 7  # Of the token itself, and of what is on each side of it.
-_CLASS_FEATURES = _OWN_FEATURES + 2 * _SIDE_FEATURES  # Where the five from the word classes and the user's lists start.
-CONSTRAINT = _CLASS_FEATURES + 5  # The feature whose weights take the penalties that the examples imply.
+CLASS_FEATURES = _OWN_FEATURES + 2 * _SIDE_FEATURES  # Where the five from the word classes and the user's lists start.
+CONSTRAINT = CLASS_FEATURES + 5  # The feature whose weights take the penalties that the examples imply.
 FEATURES = CONSTRAINT + 1
 OWN_WORD, OWN_PREFIX, OWN_ENDING = range(3)  # Where these stand among a token's features.
 DIGITS, LETTERS, SIGNS = range(3)  # The sorts of token that constraints tell apart.
+# Where the features stand that say whether a word is novel: the word, its shape with its spacing, and on each side the
+# next token and the next word of letters. More are slower to weigh, and no better.
+NOVELTY_FEATURES = (0, 6, 9, 13, 16, 20)
 POSITIONS = 6  # A record is cut into this many parts to say where a token is.
 
 
@@ -136,7 +139,7 @@ def describe(attributes: Hashes, context: Hashes, classes: Ints, t: int, keys: H
         keys[f + 4] = mix(seen[NEAR], kind)
         keys[f + 5] = mix(seen[WIDEST_SPACE], kind == PUNCTUATION)
         keys[f + 6] = mix(seen[SEPARATOR], shape)
-    main, place, f = classes[own[PHRASE] >> PLACE_BITS, MAIN], own[PHRASE] & PLACE_MASK, _CLASS_FEATURES
+    main, place, f = classes[own[PHRASE] >> PLACE_BITS, MAIN], own[PHRASE] & PLACE_MASK, CLASS_FEATURES
     keys[f] = main
     keys[f + 1] = (main << PLACE_BITS | place) * (place != WHOLE)
     keys[f + 2] = classes[own[ENTRY], CATEGORY]
@@ -145,7 +148,7 @@ def describe(attributes: Hashes, context: Hashes, classes: Ints, t: int, keys: H
     following = attributes[t + 1, BOUNDARY] if t + 1 < len(attributes) else FREE
     sort = DIGITS if kind == DIGIT else LETTERS if kind < NUMERAL else SIGNS
     keys[CONSTRAINT] = (own[BOUNDARY] * BOUNDARIES + following) * 3 + sort + 1
-    for f in range(_CLASS_FEATURES):
+    for f in range(CLASS_FEATURES):
         keys[f] = key_of(keys[f], f)
-    for f in range(_CLASS_FEATURES, FEATURES):
+    for f in range(CLASS_FEATURES, FEATURES):
         keys[f] = key_of(keys[f], f) if keys[f] else 0  # To have no class is no feature.

@@ -10,10 +10,10 @@ records = run_path(Path(__file__).parents[3] / "benchmarks" / "made_up.py")["rec
 pytestmark = pytest.mark.filterwarnings("ignore:Fewer than")
 
 
-def f1(domain, texts):
+def f1(domain, texts, examples=8):
     gold = records(domain, 200, "gold")
     return np.mean(
-        [fieldcut.evaluate(fieldcut.learn(texts, examples=records(domain, 8, draw)), gold).f1 for draw in (0, 1)]
+        [fieldcut.evaluate(fieldcut.learn(texts, examples=records(domain, examples, draw)), gold).f1 for draw in (0, 1)]
     )
 
 
@@ -23,4 +23,6 @@ def test_eight_examples_and_unlabelled_text_cut_a_made_up_domain(domain, least):
 
 
 def test_unlabelled_text_improves_on_the_examples_alone():
-    assert f1("japanese", [record["text"] for record in records("japanese", 400, "text")]) > f1("japanese", []) + 3
+    assert (
+        f1("products", [record["text"] for record in records("products", 400, "text")], 3) > f1("products", [], 3) + 3
+    )

@@ -1,7 +1,8 @@
 """Calibrating confidence by cross-validation on the examples.
 
-A student is as sure as its teacher, however wrong that is. So teacher and student are fitted again without some
-examples, on part of the text, and their results on those examples correct a prior that suits most domains.
+Teacher and student are fitted again without some examples, on part of the text, and their results on those examples
+correct a prior that suits most domains. The examples need not be typical of the text: the regression is on evidence
+that says how novel each row is, so what it learns from easy or hard rows holds for the rest.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +14,8 @@ from fieldcut.arrays import Bools, Doubles, Floats, Offsets
 from fieldcut.learning.data import TrainingData
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.logistic import fit_logistic
-from fieldcut.models.calibration import CONSTANT, Calibration
+from fieldcut.models.calibration import UNCHECKED_SPREAD, Calibration
+from fieldcut.models.evidence import CONSTANT, EVIDENCE
 from fieldcut.models.fields import FieldCutter
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record, trimmed
@@ -22,7 +24,6 @@ from fieldcut.text.batch import Batch
 _FOLDS = 4
 _ENOUGH_CHECKED = 150  # Held-out examples after which no further fold is run.
 _FOLD_TOKENS, _FOLD_EXAMPLES = 12_000, 20_000  # The most unlabelled tokens, and examples, that a fold learns from.
-_FEWEST = 3  # Fewer examples than this, or none, lower confidence no further.
 _STEPS = 1000  # Of each logistic regression.
 
 
@@ -32,39 +33,42 @@ class _Prior(NamedTuple):
     mean: Doubles
     spread: Doubles
 
-    def lowered(self, by: float) -> "_Prior":
-        return self._replace(mean=self.mean - by * np.eye(len(self.mean))[CONSTANT])
 
-
-_SPANS = _Prior(np.array([0.3, 0.55, -8.0]), np.array([0.5, 0.1, 0.5]))
-_RECORDS = _Prior(np.array([-0.3, 0.75, -8.0]), np.array([0.6, 0.1, 0.5]))
+# `benchmarks/confidence.py --split dev --priors` prints the means.
+_SPREAD = np.array([0.3, 0.1, 0.5, 0.1, 0.1, 0.1, 0.1, 0.1])
+_SPANS = _Prior(np.array([0.55, 0.47, -8.0, -0.08, -1.39, -0.6, -0.31, -1.54]), _SPREAD)
+_RECORDS = _Prior(np.array([-1.03, 0.57, -8.0, 0.57, -1.21, -2.17, -0.44, -0.78]), _SPREAD)
 _FIELD_SPREAD = 0.5
-# Learning from n examples costs this much, over √n, in log-odds: of a span, of a record, and of a field with n spans.
-_FEW_FOR_SPANS, _FEW_FOR_RECORDS, _FEW_FOR_FIELD = 3.0, 6.0, 1.0
+_UNTAUGHT_SPANS, _UNTAUGHT_RECORDS = 2.5, 4.5  # What having no examples costs in log-odds, since nothing is novel then.
+# With r held-out answers right, no confidence is above 1 − 1 / (r + this). Higher lets a few examples claim more.
+_TRUST = 7
+# With n examples held out, the spread of the calibration is the first + the second / √n.
+_LEAST_ERROR, _FEW_ERROR = 0.2, 0.6
 
 
 def calibrate(
     data: TrainingData, corpus: Corpus, cutter_of: Callable[[Corpus], FieldCutter], rng: np.random.Generator
 ) -> Calibration:
     """The calibration for the cutter of the whole corpus. `cutter_of` learns one from a part of it."""
-    marked = [data.labels.index(span.label) for example in data.examples for span in example.spans]
-    scarcity = -_FEW_FOR_FIELD / np.sqrt(np.bincount(np.array(marked, np.int64), minlength=corpus.fields) + 1)
-    root = np.sqrt(max(corpus.examples / (1 + data.copies), _FEWEST))
-    spans, records = _SPANS.lowered(_FEW_FOR_SPANS / root), _RECORDS.lowered(_FEW_FOR_RECORDS / root)
-    spans = _Prior(np.r_[spans.mean, scarcity], np.r_[spans.spread, np.full(corpus.fields, _FIELD_SPREAD)])
     texts = np.arange(corpus.examples, corpus.records)
     texts = texts[corpus.offsets[texts + 1] <= len(corpus.mask) + _FOLD_TOKENS]
     folds, trials = _folds(data, corpus, rng), []
     for done, (learned, held_out) in enumerate(folds):
         data.progress("Calibrating", done / len(folds))
         cutter = cutter_of(corpus.part(np.r_[learned, texts]))
-        trials.append(_trial(cutter, data.labels, [data.examples[i] for i in held_out.tolist()]))
-    if not trials:
-        return Calibration.of(spans.mean, records.mean)
-    span_evidence, span_right, record_evidence, record_right = map(np.concatenate, zip(*trials, strict=True))
-    return Calibration.of(
-        _logistic(span_evidence, span_right, spans), _logistic(record_evidence, record_right, records)
-    )
+        trials.append(trial(cutter, data.labels, [data.examples[i] for i in held_out.tolist()]))
+    prior = _Prior(np.r_[_SPANS.mean, np.zeros(corpus.fields)], np.r_[_SPANS.spread, [_FIELD_SPREAD] * corpus.fields])
+    spans, records, right, spread = prior.mean.copy(), _RECORDS.mean.copy(), np.zeros(2), UNCHECKED_SPREAD
+    if trials:
+        span_evidence, span_right, record_evidence, record_right = map(np.concatenate, zip(*trials, strict=True))
+        spans, records = _logistic(span_evidence, span_right, prior), _logistic(record_evidence, record_right, _RECORDS)
+        right = np.array([span_right.sum(), record_right.sum()])
+        spread = _LEAST_ERROR + _FEW_ERROR / np.sqrt(len(record_right))
+    elif not corpus.examples:
+        spans[CONSTANT] -= _UNTAUGHT_SPANS
+        records[CONSTANT] -= _UNTAUGHT_RECORDS
+    parts = spans[:EVIDENCE], spans[EVIDENCE:], records, 1 - 1 / (right + _TRUST), [spread]
+    return Calibration(*(np.array(part, np.float32) for part in parts))
 
 
 def _folds(data: TrainingData, corpus: Corpus, rng: np.random.Generator) -> list[tuple[Offsets, Offsets]]:
@@ -79,7 +83,7 @@ def _folds(data: TrainingData, corpus: Corpus, rng: np.random.Generator) -> list
     return folds
 
 
-def _trial(
+def trial(
     cutter: FieldCutter, labels: tuple[str, ...], examples: Sequence[Record]
 ) -> tuple[Floats, Bools, Floats, Bools]:
     """Each predicted span's evidence and field, and whether it is right; each record's evidence, and whether it is."""

@@ -18,9 +18,7 @@ from fieldcut.text.features import CONSTRAINT, DIGITS, LETTERS, SIGNS
 
 _PENALTY = 8.0  # The most that breaking one constraint costs, in nats.
 _HALF_TRUSTED = 4  # With this many examples of a field, its penalties are half as large.
-_GAP_WEIGHT = (
-    0.15  # Of the log-probability that a new word is in no field. More drags unmarked kinds of text into fields.
-)
+_GAP_WEIGHT = 0.15  # Of the log-probability that a new word is in no field. More drags other text into fields.
 _COUNT_PENALTY, _COUNT_ROUNDS = 4.0, 2  # For a second or a missing span of a field that each example has once.
 
 

@@ -17,9 +17,7 @@ _PLAIN = Settings(rate=0.2, dropout=0.3, own_cut=0.8, transition_rate=0.1, margi
 _VECTOR_LENGTH, _FLAG_LENGTH, _ENCODED_LENGTH = 2.0, 2.0, 1.2  # How much each counts beside a sparse feature.
 _ENCODED_SHARE = 1.0  # The weight of the CRF that sees the encoder's vectors, in its mean with the one that does not.
 _STUDENT_EPOCHS, _EXAMPLE_WEIGHT = 6, 5  # An example is visited that many times as often as an unlabelled text.
-_CASELESS_SHARE = (
-    0.3  # Of the visits to a row, those that hide its case. More helps rows in capitals, and costs others.
-)
+_CASELESS_SHARE = 0.3  # Of the visits to a row, those that hide its case. More helps only rows in one case.
 # One run of AdaGrad on the examples is noisy, and the mean of several is better than any.
 _RUNS, _EPOCHS, _FEWEST_EPOCHS = 3, 40, 6
 # Tokens that they may visit in all. Past it there are fewer runs, and then fewer epochs.

@@ -7,12 +7,8 @@ from fieldcut.learning.default.corpus import Corpus
 from fieldcut.text.attributes import ENTRY, PHRASE
 from fieldcut.text.lexicon import FORM, LIST, NAME, OTHER_SENSE, PLACE_BITS, SENSE, word_classes
 
-_OWN = {
-    OTHER_SENSE: 0.5,
-    SENSE: 1.0,
-    FORM: 0.7,
-    NAME: 0.7,
-}  # The kinds of class of the token alone, with their weights.
+# The kinds of class of the token alone, with their weights.
+_OWN = {OTHER_SENSE: 0.5, SENSE: 1.0, FORM: 0.7, NAME: 0.7}
 _WEIGHTS = (*_OWN.values(), 1.0, 1.0)  # And then the sense and the list of its phrase.
 
 

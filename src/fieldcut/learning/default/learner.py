@@ -19,6 +19,7 @@ from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.crf import distil, fit_plain
 from fieldcut.learning.default.discovery import discover
 from fieldcut.learning.default.factors import principal
+from fieldcut.learning.default.novelty import novelty_of
 from fieldcut.learning.default.punctuation import learn_edge_punctuation
 from fieldcut.learning.default.teacher import teach
 from fieldcut.learning.default.vector_check import without_harmful_vectors
@@ -52,7 +53,8 @@ def learn_fields(data: TrainingData, encoder: bool | str | os.PathLike[str] | No
     edges = learn_edge_punctuation(data.labels, data.examples)
 
     def cutter_of(part: Corpus, progress: Callable[[float], None] = lambda _: None) -> FieldCutter:
-        return FieldCutter.of(fit(part, rng, progress), part.keys, part.rows, *edges, part.lists)
+        student = fit(part, rng, progress)
+        return FieldCutter.of(student, part.keys, part.rows, *edges, part.lists, novelty_of(part, student))
 
     cutter = cutter_of(corpus, partial(data.progress, "Learning"))
     return replace(cutter, calibration=calibrate(data, corpus, cutter_of, rng))

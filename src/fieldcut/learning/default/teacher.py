@@ -6,9 +6,9 @@ import numpy as np
 
 from fieldcut.lattice.scores import ENTER, EXIT, IMPOSSIBLE, INSIDE, Scores
 from fieldcut.learning.default.constraints import Constraints
-from fieldcut.learning.default.cues import cue_scores
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.crf import fit_supervised
+from fieldcut.learning.default.cues import cue_scores
 from fieldcut.learning.default.generative import CUTS, EDGES, Generative, Term, both_sides, word
 from fieldcut.text.characters import PUNCTUATION
 
