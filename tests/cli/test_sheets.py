@@ -16,7 +16,7 @@ from openpyxl.worksheet.table import Table
 
 from fieldcut import limits
 from fieldcut.cli import training
-from fieldcut.formats.excel import sheets
+from fieldcut.formats.excel import writing
 from fieldcut.formats.registry import read_texts
 from fieldcut.jobs.examples import write_examples
 
@@ -148,7 +148,7 @@ def test_what_a_spreadsheet_cannot_hold_exactly_is_text(run, table):
 
 
 def test_too_many_rows_for_a_sheet_are_refused_before_learning(run, files, monkeypatch):
-    monkeypatch.setattr(sheets, "SHEET_ROWS", 60)
+    monkeypatch.setattr(writing, "SHEET_ROWS", 60)
     monkeypatch.setattr(training, "learn_from", pytest.fail)
     assert "at most 60 rows" in run("cut stock.txt --examples five.txt -o out.xlsx").err
 

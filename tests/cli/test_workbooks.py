@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
 
+from fieldcut.formats.excel import elements
+
 SHEET = "xl/worksheets/sheet1.xml"
 CUT = "cut in.xlsx --column raw -o in.xlsx"
 
@@ -58,10 +60,13 @@ def test_charts_sheets_formats_formulas_and_their_results_are_kept(run, book):
         [(rb' r="\w+"', b"")],
         [(rb"<(/?)(?=\w)", rb"<\1x:"), (rb"xmlns=", b"xmlns:x=")],
         [(rb"(</c>|</row>)", rb"\1\n  "), (rb"</sheetData>", b'<row r="99"/></sheetData>')],
+        [(rb'="([^"]*)"', rb" = '\1'"), (rb"<row ", rb"<!-- <row r='1'/> --><row spans='1:2' ")],
+        [(rb"(?s).+", lambda xml: xml[0].decode().encode("utf-16"))],
     ],
-    ids=["no places", "a prefix", "indented"],
+    ids=["no places", "a prefix", "indented", "comments and other quotes", "UTF-16"],
 )
-def test_any_programs_way_of_writing_a_sheet_is_filled_in(run, save, table, rows, stock, changes):
+def test_any_programs_way_of_writing_a_sheet_is_filled_in(run, save, table, rows, stock, changes, monkeypatch):
+    monkeypatch.setattr(elements, "BLOCK_BYTES", 700)
     save("in.xlsx", [[cell for cell in row if cell] for row in rows])
     for change in changes:
         rewrite(*change)
@@ -94,3 +99,11 @@ def test_a_cell_that_cannot_be_filled_is_named(run, book, cause):
     book.save("in.xlsx")
     before = parts()
     assert f"cell E30: it {cause}" in run(CUT).err and parts() == before
+
+
+@pytest.mark.parametrize(
+    "damage", [(rb"</worksheet>", b""), (rb"</c>", b""), (rb'r="B9"', b'r="ZZZZ9"'), (rb'<row r="9"', b'<row r="3"')]
+)
+def test_a_damaged_sheet_is_refused(run, book, damage):
+    rewrite(*damage)
+    assert "in.xlsx: not a readable .xlsx workbook" in run(CUT).err

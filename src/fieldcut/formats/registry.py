@@ -46,8 +46,8 @@ FORMATS = {
     "xlsx": Format(
         (".xlsx",),
         "excel.sheets:read",
-        "excel.sheets:write",
-        check="excel.sheets:check_room",
+        "excel.writing:write",
+        check="excel.writing:check_room",
         is_table=True,
         is_edited=True,
     ),

@@ -5,200 +5,200 @@ formulas. So the new cells are written into the sheet's XML as it streams past, 
 """
 
 import re
-import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
-from xml.parsers import expat
-from xml.sax.saxutils import quoteattr
+from itertools import chain
+from typing import IO, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
+from fieldcut.arrays import Bools, Offsets
 from fieldcut.errors import FieldcutError
+from fieldcut.formats.excel.cells import ROW_DEPTH, SHEET_COLUMNS, Places, cells_xml, date_formats, places
+from fieldcut.formats.excel.elements import BLOCK_BYTES
 from fieldcut.formats.excel.ranges import Extent, widened_filter, widened_filter_name, widened_tables
 from fieldcut.formats.excel.styles import Styles, with_columns
-from fieldcut.formats.excel.workbook import Sheet, Workbook, cell_xml, column_number, date_format, row_number
+from fieldcut.formats.excel.workbook import Sheet, Workbook
 from fieldcut.formats.header import cell_text
 
-_BLOCK = 1 << 16
 _DIMENSION = re.compile(rb'(<(?:\w+:)?dimension ref=")[^"]*')
-_STYLE = re.compile(rb"""(<[\w:]+)([^>]*?)(?:\ss=["']\d+["']|(?=/?>))""")
 _CALCULATION = re.compile(rb'(<(?:\w+:)?calcPr)([^>]*?)(?: fullCalcOnLoad="\w+"|(?=/?>))')
 
 
 class Edit(NamedTuple):
-    """What changes in a row. Rows and columns count from 1."""
+    """What becomes of some cells of one column. Rows and columns count from 1."""
 
-    row: int
-    values: dict[int, Any]  # By column
-    shaded: Mapping[int, bool]  # For each column that fieldcut fills
-
-
-@dataclass(slots=True)
-class _Cell:
     column: int
-    start: int
-    style: str | None
-    has_formula: bool = False
+    rows: Offsets  # In order
+    values: NDArray[np.object_]
+    is_changed: Bools
+    is_shaded: Bools
+
+    def part(self, rows: slice) -> "Edit":
+        """The edit of some of these rows."""
+        return Edit(self.column, self.rows[rows], self.values[rows], self.is_changed[rows], self.is_shaded[rows])
 
 
-@dataclass
-class _Row:
-    """Where a row's element, and each element in it, starts in the XML. Each runs up to the next."""
+class _Splices(NamedTuple):
+    """Stretches of XML, each with what replaces it."""
 
-    number: int
-    tag: str
-    attributes: dict[str, str]
-    start: int
-    cells: list[_Cell] = field(default_factory=list)
-    cells_end: int = 0
-    end: int = 0
+    starts: Offsets
+    ends: Offsets
+    texts: Sequence[str]
 
 
 def patched(
-    book: Workbook, sheet: Sheet, extent: Extent, columns: Collection[int], edits: Iterator[Edit], name: str
+    book: Workbook, sheet: Sheet, extent: Extent, edits: Iterator[list[Edit]], name: str
 ) -> Iterator[tuple[str, Iterable[bytes]]]:
-    """Each part of `book`, in blocks, with `edits` made to the `columns` of `sheet`. The first edit is the header's."""
+    """Each part of `book`, in blocks, with `edits` made to `sheet`.
+
+    The edits come a run of rows at a time, in order of column. The first run is the header.
+    """
     changed, titles = widened_tables(book, sheet, extent, name)
     workbook = widened_filter_name(book.archive.read(book.part), sheet, extent)
     changed[book.part] = _CALCULATION.sub(rb'\1\2 fullCalcOnLoad="1"', workbook, 1)  # Formulas may use the new cells.
-    hidden = _hidden_by_merging(sheet.merged, {*columns, *titles}, extent.last_row)
+    header = {edit.column: edit for edit in next(edits)} | {
+        at: Edit(at, np.array([extent.header_row]), np.array([title], object), np.array([True]), np.array([False]))
+        for at, title in titles.items()
+    }
+    hidden = _hidden_by_merging(sheet.merged, header.keys(), extent.last_row)
     styles = None
     with suppress(ValueError):  # A workbook with no styles to add to is filled in unshaded.
         styles = Styles(book.archive.read(book.styles)) if book.styles else None
 
-    def checked() -> Iterator[Edit]:
-        for row, values, shaded in edits:
-            values = values | titles if row == extent.header_row else values
-            for column in values if hidden else ():
-                if (row, column) in hidden:
-                    raise _cannot_fill(name, row, column, "is merged with another", "Unmerge it")
-            if book.is_1904 or styles is None:  # There a date is written as text.
-                values = {at: cell_text(value) if date_format(value) else value for at, value in values.items()}
-            yield Edit(row, values, shaded)
+    def checked(edit: Edit) -> Edit:
+        if (merged := edit.rows[edit.is_changed & hidden[edit.column][edit.rows]]).size:
+            raise _cannot_fill(name, merged[0], edit.column, "is merged with another", "Unmerge it")
+        if book.is_1904 or styles is None:  # There a date is written as text.
+            dates = list(date_formats(edit.values))
+            edit.values[dates] = list(map(cell_text, edit.values[dates]))
+        return edit
 
+    runs = (list(map(checked, run)) for run in chain([[header[at] for at in sorted(header)]], edits))
     # The styles go last, since the sheet adds to them as it is written.
     for part in sorted(dict.fromkeys(book.archive.namelist()), key=lambda part: part == book.styles):
         with book.archive.open(part) as file:
-            blocks = iter(partial(file.read, _BLOCK), b"")
             if part == sheet.part:
-                yield part, _edited(blocks, extent, checked(), styles, name)
+                yield part, _edited(file, extent, runs, styles, name)
             elif part == book.styles and styles is not None:
                 yield part, [styles.xml()]
             else:
-                yield part, [changed[part]] if part in changed else blocks
+                yield part, [changed[part]] if part in changed else iter(partial(file.read, BLOCK_BYTES), b"")
 
 
-def _hidden_by_merging(merged: Sequence[str], columns: Collection[int], last_row: int) -> set[tuple[int, int]]:
-    return {
-        (row, column)
-        for area in map(CellRange, merged)
-        for column in columns
-        if area.min_col <= column <= area.max_col
-        for row in range(area.min_row + (column == area.min_col), min(area.max_row, last_row) + 1)
-    }
+def _hidden_by_merging(merged: Sequence[str], columns: Collection[int], last_row: int) -> dict[int, Bools]:
+    """For each of `columns`, whether each row's cell is under a merged one."""
+    hidden = {column: np.zeros(last_row + 1, np.bool_) for column in columns}
+    for area in map(CellRange, merged):
+        for column in columns:
+            if area.min_col <= column <= area.max_col:
+                hidden[column][area.min_row + (column == area.min_col) : area.max_row + 1] = True
+    return hidden
 
 
 def _edited(
-    blocks: Iterable[bytes], extent: Extent, edits: Iterator[Edit], styles: Styles | None, name: str
+    file: IO[bytes], extent: Extent, runs: Iterator[list[Edit]], styles: Styles | None, name: str
 ) -> Iterator[bytes]:
-    size = f"A1:{get_column_letter(extent.last_column)}{extent.last_row}".encode()
-    scanner, edit = _Scanner(), next(edits, None)
-    xml, offset = bytearray(), 0  # What is not yet written, and where in the part it starts
-    for block in blocks:
-        if b"\0" in block:
-            raise FieldcutError(
-                f"{name}: its sheet is not stored as UTF-8. Open it in a spreadsheet, and save it again."
-            )
-        xml += block
-        for row in scanner.feed(block):
-            if not offset:
-                head = _DIMENSION.sub(rb"\1" + size, bytes(xml[: row.start]), 1)
-                yield with_columns(head, extent.widths, extent.hidden)
-                del xml[: row.start]
-            element, offset = bytes(xml[: row.end - row.start]), row.end
-            del xml[: len(element)]
-            while edit and edit.row < row.number and not edit.values:  # The sheet has no element for an empty row.
-                edit = next(edits, None)
-            if edit and edit.row == row.number:
-                element, edit = _edited_row(element, row, edit, styles, name), next(edits, None)
-            yield element
-    assert edit is None, "Only a row that has text gains cells."
-    yield widened_filter(bytes(xml), extent)
+    run = next(runs, None)
+    for index, cells in enumerate(places(file)):
+        block, rows = cells.block, cells.block.named("row", ROW_DEPTH)
+        if not rows.size:
+            yield widened_filter(block.xml, extent)
+            continue
+        start = 0 if index else int(block.elements["start"][rows[0]])
+        if start:
+            size = f"A1:{get_column_letter(extent.last_column)}{extent.last_row}".encode()
+            yield with_columns(_DIMENSION.sub(rb"\1" + size, block.xml[:start], 1), extent.widths, extent.hidden)
+        editor = _Editor(cells, styles, name)
+        editor.widen_rows(extent.last_column)
+        while run and (count := np.searchsorted(run[0].rows, cells.rows.max(initial=0), "right")):
+            for edit in run:
+                editor.make(edit.part(slice(count)))
+            run = [edit.part(slice(count, None)) for edit in run] if count < len(run[0].rows) else next(runs, None)
+        yield editor.xml(start)
+    assert run is None, "Every row of the table comes before the sheet's last cell."
 
 
-def _edited_row(xml: bytes, row: _Row, edit: Edit, styles: Styles | None, name: str) -> bytes:
-    ends = [*(cell.start for cell in row.cells[1:]), row.cells_end]
-    cells = {
-        cell.column: xml[cell.start - row.start : end - row.start] for cell, end in zip(row.cells, ends, strict=False)
-    }
-    old, prefix = {cell.column: cell for cell in row.cells}, row.tag.removesuffix("row")
-    is_changed = bool(edit.values)
-    for column in {*edit.values, *edit.shaded}:
-        cell, value = old.get(column), edit.values.get(column)
-        style = was = cell.style if cell else None
-        if styles is not None and column in edit.shaded:
-            style = styles.restyled(was, edit.shaded[column], date_format(value) is not None)
-        if column in edit.values:
-            if cell and cell.has_formula:
-                raise _cannot_fill(name, row.number, column, "holds a formula", "Clear it")
-            cells[column] = cell_xml(value, row.number, column, style, prefix).encode()
-        elif cell and style != was:
-            cells[column], is_changed = _STYLE.sub(rb'\1\2 s="%d"' % int(style or 0), cells[column], 1), True
-    if not is_changed:
-        return xml
-    # "spans" is a hint of which columns the row has, and may no longer hold.
-    attributes = "".join(f" {key}={quoteattr(value)}" for key, value in row.attributes.items() if key != "spans")
-    return b"".join(
-        [f"<{row.tag}{attributes}>".encode(), *map(cells.__getitem__, sorted(cells)), f"</{row.tag}>".encode()]
-    )
+class _Editor:
+    """Gathers the changes to one block of a sheet."""
+
+    def __init__(self, cells: Places, styles: Styles | None, name: str) -> None:
+        self._block, self._styles, self._name = cells.block, styles, name
+        keys = _keys(cells.rows, cells.columns)
+        order = np.argsort(keys, kind="stable")
+        self._keys, self._rows, self._has_formula = keys[order], cells.rows[order], cells.has("f")[order]
+        self._cells = self._block.elements.take(cells.elements[order])
+        self._old_styles = self._block.attribute("s", cells.elements[order])
+        self._last_column = int(cells.columns.max(initial=0))
+        self._row_elements = self._block.named("row", ROW_DEPTH)
+        row = self._block.elements[self._row_elements[0]]
+        self._prefix = self._block.xml[row["start"] + 1 : row["name_end"]].decode().removesuffix("row")
+        self._splices: list[_Splices] = []
+
+    def widen_rows(self, last_column: int) -> None:
+        """Correct each row's hint of which columns it has."""
+        spans = self._block.attribute("spans", self._row_elements)
+        spans, hint = spans[spans["start"] > 0], f"1:{max(last_column, self._last_column)}"
+        self._splices.append(_Splices(spans["start"], spans["end"], [hint] * len(spans)))
+
+    def make(self, edit: Edit) -> None:
+        """Write the cells of `edit` that have changed, and shade or unshade the others."""
+        keys = _keys(edit.rows, edit.column)
+        # The cell itself, or else the nearest one in its row
+        at = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        at = (at - (self._rows[at] != edit.rows)).clip(min=0)
+        exists, is_changed = self._keys[at] == keys, edit.is_changed
+        assert (self._rows[at] == edit.rows)[is_changed].all(), "Only a row that has text gains cells."
+        if (formulas := edit.rows[is_changed & exists & self._has_formula[at]]).size:
+            raise _cannot_fill(self._name, formulas[0], edit.column, "holds a formula", "Clear it")
+        old = np.where(exists, self._old_styles["number"][at], 0)
+        styles = self._restyled(old, edit)
+        is_restyled = exists & ~is_changed & (styles != old)
+        self._set_styles(at[is_restyled], styles[is_restyled])
+        starts = np.where(self._keys[at] < keys, self._cells["end"][at], self._cells["start"][at])
+        ends = np.where(exists, self._cells["end"][at], starts)
+        values, rows, numbers = (each[is_changed].tolist() for each in (edit.values, edit.rows, styles))
+        texts = cells_xml(values, rows, edit.column, numbers, self._prefix)
+        self._splices.append(_Splices(starts[is_changed], ends[is_changed], texts))
+
+    def xml(self, start: int) -> bytes:
+        """The block from `start` on, with its changes. New cells in one place stay in the order given."""
+        starts, ends, texts = zip(*self._splices, strict=True)
+        xml, order = self._block.xml, np.argsort(np.concatenate(starts), kind="stable")
+        kept_starts = np.append(start, np.concatenate(ends)[order])
+        kept_ends = np.append(np.concatenate(starts)[order], len(xml))
+        pieces, kept = np.full(2 * len(order) + 1, b"", object), np.flatnonzero(kept_starts < kept_ends)
+        pieces[1::2] = np.fromiter(map(str.encode, chain(*texts)), object, len(order))[order]
+        stretches = map(slice, kept_starts[kept].tolist(), kept_ends[kept].tolist())
+        pieces[2 * kept] = np.fromiter(map(xml.__getitem__, stretches), object, len(kept))
+        return b"".join(pieces.tolist())
+
+    def _restyled(self, old: Offsets, edit: Edit) -> Offsets:
+        if (styles := self._styles) is None:
+            return old
+        is_date = np.zeros(len(old), np.bool_)
+        is_date[list(date_formats(edit.values))] = True
+        distinct, which = np.unique(4 * old + 2 * edit.is_shaded + (is_date & edit.is_changed), return_inverse=True)
+        return np.array([styles.restyled(key // 4, bool(key & 2), bool(key & 1)) for key in distinct.tolist()])[which]
+
+    def _set_styles(self, cells: Offsets, styles: Offsets) -> None:
+        old, name_ends = self._old_styles[cells], self._cells["name_end"][cells]
+        had = old["start"] > 0
+        texts = [str(style) if has else f' s="{style}"' for style, has in zip(styles.tolist(), had, strict=True)]
+        self._splices.append(
+            _Splices(np.where(had, old["start"], name_ends), np.where(had, old["end"], name_ends), texts)
+        )
+
+
+def _keys(rows: Offsets, columns: Offsets | int) -> Offsets:
+    """A number for each cell, which puts cells in the order of a sheet."""
+    return rows * (SHEET_COLUMNS + 1) + columns
 
 
 def _cannot_fill(name: str, row: int, column: int, cause: str, remedy: str) -> FieldcutError:
     place = f"{name}, cell {get_column_letter(column)}{row}"
     return FieldcutError(f"{place}: it {cause}, so it cannot be filled in. {remedy}, or write a .csv file.")
-
-
-class _Scanner:
-    """Finds where the rows and cells of a sheet lie in its XML."""
-
-    def __init__(self) -> None:
-        self._path: list[str] = [""]
-        self._row = _Row(0, "", {}, 0)
-        self._complete: list[_Row] = []
-        self._parser = expat.ParserCreate()
-        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
-
-    def feed(self, block: bytes) -> list[_Row]:
-        """The rows that `block` completes."""
-        self._complete = []
-        self._parser.Parse(block, len(block) < _BLOCK)
-        return self._complete
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        parent, kind, at = self._path[-1], tag.rpartition(":")[2], self._parser.CurrentByteIndex
-        self._path.append(kind)
-        cells = self._row.cells
-        if parent == "sheetData":
-            self._end_row()
-            self._row = _Row(row_number(attributes.get("r"), self._row.number), tag, attributes, at)
-        elif parent == "row":
-            column = column_number(attributes.get("r"), cells[-1].column if cells else 0)
-            cells.append(_Cell(column if kind == "c" else sys.maxsize, at, attributes.get("s")))
-        elif parent == "c" and kind == "f":
-            cells[-1].has_formula = True
-
-    def _end(self, _: str) -> None:
-        kind = self._path.pop()
-        if kind == "row" and self._path[-1] == "sheetData":
-            self._row.cells_end = self._parser.CurrentByteIndex
-        elif kind == "sheetData":
-            self._end_row()
-
-    def _end_row(self) -> None:
-        if self._row.number:
-            self._row.end = self._parser.CurrentByteIndex
-            self._complete.append(self._row)

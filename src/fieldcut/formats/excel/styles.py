@@ -32,12 +32,12 @@ class Styles:
         """The part, with the styles that have been added."""
         return self._root.toxml("utf-8") if self.is_changed else self._original
 
-    def _restyled(self, style: str | None, is_shaded: bool, is_date: bool) -> str | None:
+    def _restyled(self, style: int, is_shaded: bool, is_date: bool) -> int:
         """`style`, with or without fieldcut's shading. A fill or number format that a person chose is kept."""
         styles = _elements(self._styles)
-        if (at := int(style or 0)) >= len(styles):
+        if style >= len(styles):
             return style
-        new: Any = styles[at].cloneNode(True)
+        new: Any = styles[style].cloneNode(True)
         fill = int(new.getAttribute("fillId") or 0)
         if fill == 0 and is_shaded:
             new.setAttribute("fillId", str(self._shade()))
@@ -47,11 +47,11 @@ class Styles:
         if is_date and new.getAttribute("numFmtId") in ("", _GENERAL, _TEXT):
             new.setAttribute("numFmtId", _SHORT_DATE)
             new.setAttribute("applyNumberFormat", "1")
-        if new.toxml() == styles[at].toxml():
+        if new.toxml() == styles[style].toxml():
             return style
         if new.toxml() not in self._indices:
             self._indices[new.toxml()] = self._added(self._styles, new)
-        return str(self._indices[new.toxml()])
+        return self._indices[new.toxml()]
 
     def _shades(self) -> list[int]:
         return [at for at, fill in enumerate(_elements(self._fills)) if f'"{SHADE}"' in fill.toxml()]

@@ -1,36 +1,32 @@
-"""The parts of an .xlsx archive, and the XML of its cells.
+"""The parts of an .xlsx archive, and the values of its cells.
 
-openpyxl's own reader is not used for cells, since it drops `x005F_` from text, and reads a formula that has no stored
+openpyxl's reader drops `x005F_` from text, and calamine gives no number formats. Both read a formula that has no stored
 result as a blank.
 """
 
-import datetime as dt
 import math
 import posixpath
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
+from itertools import pairwise
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, fromstring, iterparse
-from xml.sax.saxutils import escape
+from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
+import numpy as np
+from numpy.typing import NDArray
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
-from openpyxl.utils import column_index_from_string, get_column_letter
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601, to_excel
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
-from fieldcut.errors import FieldcutError
-from fieldcut.formats.excel.number_formats import EXACT_DIGITS, GENERAL, Moment
-from fieldcut.formats.header import cell_text
+from fieldcut.arrays import Offsets
+from fieldcut.formats.excel.cells import ROW_DEPTH, SHEET_ROWS, Places, places, unescaped
+from fieldcut.formats.excel.elements import Block, blocks, letters
+from fieldcut.formats.excel.number_formats import GENERAL, Moment
 
-# Excel's own limits.
-SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-
-# A workbook writes a character that XML cannot hold as _xHHHH_, and so also an underscore that would start one.
-_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+# A cell's attribute t says what it stores. Any other kind, such as an error, is text.
+_NUMBER, _SHARED, _INLINE, _BOOLEAN, _DATE = map(letters, ("n", "s", "inlineStr", "b", "d"))
 # Built-in dates that each computer shows in its own way are read as ISO 8601. openpyxl has two others wrong.
 _FORMATS = {
     **BUILTIN_FORMATS,
@@ -39,7 +35,6 @@ _FORMATS = {
     44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)',
     47: "mm:ss.0",
 }
-_FIRST_DAY = dt.date(1900, 3, 1)  # Spreadsheets disagree about earlier days, or have none.
 
 
 class Formatted(NamedTuple):
@@ -49,9 +44,22 @@ class Formatted(NamedTuple):
     code: str
 
 
+class Cells(NamedTuple):
+    """Cells that hold values, in order of row. Rows and columns count from 1."""
+
+    rows: Offsets
+    columns: Offsets
+    values: NDArray[np.object_]
+
+    def part(self, start: int, stop: int) -> "Cells":
+        """The cells in the rows from `start` up to `stop`."""
+        first, last = np.searchsorted(self.rows, [start, stop])
+        return Cells(self.rows[first:last], self.columns[first:last], self.values[first:last])
+
+
 @dataclass
 class Sheet:
-    """A worksheet. Reading its rows fills in the last two attributes."""
+    """A worksheet. Reading its cells fills in the last two attributes."""
 
     title: str
     position: int
@@ -68,7 +76,6 @@ class Workbook:
         self.archive = archive
         (self.part,) = self.related("", "officeDocument").values()
         root, parts = fromstring(archive.read(self.part)), self.related(self.part, "worksheet")
-        self._namespace = root.tag.removesuffix("workbook")
         self.sheets = [
             Sheet(unescaped(sheet.attrib["name"]), at, parts[link], sheet.get("state", "visible") == "visible")
             for at, sheet in enumerate(root.iterfind("{*}sheets/*"))
@@ -82,11 +89,7 @@ class Workbook:
         self.styles = next(iter(self.related(self.part, "styles").values()), None)  # The path of that part
         self._codes = self._formats(self.styles) if self.styles else []
         self._dates = {code: is_timedelta_format(code) for code in set(self._codes) if is_date_format(code)}
-        self._strings = [
-            self._text(item)
-            for part in self.related(self.part, "sharedStrings").values()
-            for item in self._each(part, "si")
-        ]
+        self._strings = np.array([*self._shared_strings()], object)
 
     def related(self, part: str, kind: str) -> dict[str, str]:
         """The paths of the parts of one `kind` that `part` links to, by the link's id."""
@@ -99,28 +102,40 @@ class Workbook:
             if link.attrib["Type"].endswith(f"/{kind}")
         }
 
+    def cells(self, sheet: Sheet) -> Iterator[Cells]:
+        """The cells that hold values, in runs of whole rows."""
+        last = 0
+        with self.archive.open(sheet.part) as file:
+            for found in places(file):
+                merged = found.block.attribute("ref", found.block.named("mergeCell", ROW_DEPTH))
+                sheet.merged += [
+                    found.block.xml[start:end].decode() for start, end in merged[["start", "end"]].tolist()
+                ]
+                if found.elements.size and (cells := self._cells(found, sheet)).rows.size:
+                    if (astray := (np.diff(cells.rows, prepend=last + 1) < 0) | (cells.rows > SHEET_ROWS)).any():
+                        raise ValueError(f"row {cells.rows[astray][0]} is out of place")
+                    last = cells.rows[-1]
+                    yield cells
+
     def rows(self, sheet: Sheet) -> Iterator[list[Any]]:
         """Each row from the first to the last that holds a value, without the empty cells at its end."""
-        number = given = 0
-        for element in self._each(sheet.part, "row", "mergeCell"):
-            if element.tag.endswith("mergeCell"):
-                sheet.merged.append(element.attrib["ref"])
-                continue
-            number = row_number(element.get("r"), number)
-            if cells := self._cells(element, number, sheet):
-                if not given < number <= SHEET_ROWS:
-                    raise ValueError(f"row {number} is out of place")
-                yield from ([] for _ in range(number - given - 1))
-                yield cells
-                given = number
+        row: list[Any] = []
+        number = 1
+        for cells in self.cells(sheet):
+            for at, column, value in zip(*(each.tolist() for each in cells), strict=True):
+                while number < at:
+                    yield row
+                    row, number = [], number + 1
+                row += [None] * (column - len(row))
+                row[column - 1] = value
+        if row:
+            yield row
 
-    def _each(self, part: str, *names: str) -> Iterator[Element]:
-        tags = {self._namespace + name for name in names}
-        with self.archive.open(part) as xml:
-            for _, element in iterparse(xml):
-                if element.tag in tags:
-                    yield element
-                    element.clear()
+    def _shared_strings(self) -> Iterator[str]:
+        for part in self.related(self.part, "sharedStrings").values():
+            with self.archive.open(part) as file:
+                for block in blocks(file, "si", 1):
+                    yield from _joined(block, _runs(block), block.named("si", 1))
 
     def _formats(self, part: str) -> list[str]:
         root = fromstring(self.archive.read(part))
@@ -128,40 +143,27 @@ class Workbook:
         codes = _FORMATS | custom
         return [codes.get(int(style.get("numFmtId", 0)), GENERAL) for style in root.iterfind("{*}cellXfs/*")]
 
-    def _cells(self, row: Element, number: int, sheet: Sheet) -> list[Any]:
-        cells: list[Any] = []
-        column, namespace = 0, self._namespace
-        for cell in row.findall(namespace + "c"):
-            column = column_number(cell.get("r"), column)
-            kind, stored = cell.get("t", "n"), cell.findtext(namespace + "v")
-            is_missing = stored is None or (kind == "n" and stored in ("", self._placeholder))
-            if kind == "inlineStr":
-                value = "".join(map(self._text, cell.findall(namespace + "is"))) or None
-            elif is_missing and cell.find(namespace + "f") is not None:
-                sheet.uncomputed.setdefault(column - 1, f"{get_column_letter(column)}{number}")
-                continue
-            else:
-                value = self._value(kind, stored, int(cell.get("s") or 0)) if stored else None
-            if value is not None:
-                cells += [None] * (column - len(cells))
-                cells[column - 1] = value
-        return cells
+    def _cells(self, found: Places, sheet: Sheet) -> Cells:
+        block, elements, rows, columns = found
+        kinds, styles = block.attribute("t", elements)["letters"], block.attribute("s", elements)["number"]
+        kinds[kinds == 0] = _NUMBER
+        is_inline, runs, results = kinds == _INLINE, _runs(block), found.children("v")
+        pieces = np.sort(np.append(runs[is_inline[found.owners(runs)]], results[~is_inline[found.owners(results)]]))
+        values = np.array(_joined(block, pieces, elements), object)
+        is_blank = values == ""
+        is_missing = ~found.has("v") | ((kinds == _NUMBER) & (is_blank | (values == self._placeholder)))
+        uncomputed = np.flatnonzero(is_missing & ~is_inline & found.has("f"))
+        for at in uncomputed[np.unique(columns[uncomputed], return_index=True)[1]].tolist():
+            sheet.uncomputed.setdefault(int(columns[at]) - 1, f"{get_column_letter(columns[at])}{rows[at]}")
+        is_blank[uncomputed] = True
+        shared, numbers, booleans, dates = ((kinds == kind) & ~is_blank for kind in (_SHARED, _NUMBER, _BOOLEAN, _DATE))
+        values[shared] = self._strings[values[shared].astype(np.int64)]
+        values[numbers] = np.fromiter(map(self._number, values[numbers], styles[numbers].tolist()), object)
+        values[booleans] = [stored in ("1", "true") for stored in values[booleans]]
+        values[dates] = list(map(from_ISO8601, values[dates]))
+        return Cells(rows[~is_blank], columns[~is_blank], values[~is_blank])
 
-    def _text(self, item: Element) -> str:
-        """A string's own text and that of its runs, without any guide to pronunciation."""
-        tag = self._namespace + "t"
-        runs = (run.findtext(tag, "") for run in item.findall(self._namespace + "r"))
-        return unescaped(item.findtext(tag, "") + "".join(runs))
-
-    def _value(self, kind: str, stored: str, style: int) -> Any:
-        if kind == "s":
-            return self._strings[int(stored)]
-        if kind == "b":
-            return stored in ("1", "true")
-        if kind == "d":
-            return from_ISO8601(stored)
-        if kind != "n":
-            return unescaped(stored)
+    def _number(self, stored: str, style: int) -> Any:
         number = int(stored) if stored.lstrip("-").isdecimal() else float(stored)
         code = self._codes[style] if style < len(self._codes) else GENERAL
         if not math.isfinite(number):
@@ -173,64 +175,13 @@ class Workbook:
         return number
 
 
-def row_number(given: str | None, previous: int) -> int:
-    """The number of a row with the attribute r=`given`. Without one, it follows the `previous` row."""
-    return int(float(given)) if given else previous + 1
+def _runs(block: Block) -> Offsets:
+    """The elements that hold the text of strings, without any guide to pronunciation."""
+    texts = block.named("t")
+    return texts[~np.isin(block.elements["parent"][texts], block.named("rPh"))]
 
 
-def column_number(given: str | None, previous: int) -> int:
-    """The column, counted from 1, of a cell with the attribute r=`given`. Without one, it follows the `previous`."""
-    return column_index_from_string(given.rstrip("0123456789")) if given else previous + 1
-
-
-def escaped(text: str) -> str:
-    """`text` as a workbook stores it."""
-    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-
-
-def unescaped(stored: str) -> str:
-    """The text that `escaped` was given."""
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), stored) if "_x" in stored else stored
-
-
-def date_format(value: Any) -> str | None:
-    """The number format for a date or time that a workbook can hold exactly, and None for anything else."""
-    if not isinstance(value, Moment) or getattr(value, "tzinfo", None):
-        return None
-    microseconds = value.microseconds if isinstance(value, dt.timedelta) else getattr(value, "microsecond", 0)
-    clock = "mm:ss.000" if microseconds else "mm:ss"
-    if microseconds % 1000:
-        return None
-    if isinstance(value, dt.timedelta):
-        return f"[h]:{clock}" if value.days >= 0 else None
-    if isinstance(value, dt.time):
-        return f"hh:{clock}"
-    if value.toordinal() < _FIRST_DAY.toordinal():
-        return None
-    return f"yyyy-mm-dd hh:{clock}" if isinstance(value, dt.datetime) else "yyyy-mm-dd"
-
-
-def cell_xml(value: Any, row: int, column: int, style: str | None, prefix: str = "") -> str:
-    """The element of one cell. What Excel would round or refuse is an inline string, which never runs as a formula."""
-    start = f'<{prefix}c r="{get_column_letter(column)}{row}"' + (f' s="{int(style)}"' if style else "")
-    if not isinstance(value, str):
-        if isinstance(value, bool):
-            return f'{start} t="b"><{prefix}v>{value:d}</{prefix}v></{prefix}c>'
-        number = to_excel(value) if date_format(value) else value  # type: ignore[no-untyped-call]
-        if _is_exact(number):
-            return f"{start}><{prefix}v>{number}</{prefix}v></{prefix}c>"
-    if not (text := cell_text(value)):
-        return f"{start}/>"
-    if len(text) > CELL_CHARACTERS:
-        raise FieldcutError(
-            f"Row {row} has a cell of {len(text):,} characters, and Excel holds at most {CELL_CHARACTERS:,}. "
-            "Write .csv, .jsonl or .parquet instead."
-        )
-    string = f'<{prefix}t xml:space="preserve">{escape(escaped(text))}</{prefix}t>'
-    return f'{start} t="inlineStr"><{prefix}is>{string}</{prefix}is></{prefix}c>'
-
-
-def _is_exact(value: Any) -> bool:
-    if isinstance(value, int | Decimal):
-        return abs(value) < 10**EXACT_DIGITS and Decimal(f"{Decimal(value):.{EXACT_DIGITS}g}") == value
-    return isinstance(value, float) and math.isfinite(value)
+def _joined(block: Block, pieces: Offsets, owners: Offsets) -> list[str]:
+    """The text of each of `owners`, which is that of the `pieces` inside it."""
+    texts, edges = block.texts(pieces), [*np.searchsorted(pieces, owners).tolist(), len(pieces)]
+    return [unescaped("".join(texts[first:stop])) for first, stop in pairwise(edges)]
