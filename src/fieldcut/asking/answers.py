@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from fieldcut.asking.prompt import Fields
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.jsonl import decoded
+from fieldcut.formats.jsonl.reading import decoded
 from fieldcut.formats.opening import PathLike, write_text
 from fieldcut.records import Record, checked
 

@@ -44,12 +44,21 @@ COLLECT_AFTER = 200_000
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
+class _WithoutPandas:
+    """Hides pandas. No command needs it, but Arrow imports it wherever it is installed, which is slow."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
     if argv is None:  # Run as a program, so settings of the whole process may change.
         _fill_closed_streams()
         if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote text that the locale cannot encode.
             sys.stdout.reconfigure(errors="backslashreplace")
+        sys.meta_path.insert(0, _WithoutPandas())
         gc.set_threshold(COLLECT_AFTER)
         atexit.register(gc.freeze)  # Skips a slow garbage collection of Numba's objects at exit.
     try:

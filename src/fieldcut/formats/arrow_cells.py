@@ -1,9 +1,9 @@
-"""An Arrow column as Python values that JSON, CSV and workbooks can all hold."""
+"""An Arrow column as text, or as Python values that JSON, CSV and workbooks can all hold."""
 
 import base64
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -11,12 +11,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fieldcut.arrays import Ints
+from fieldcut.formats.arrow_text import TEXT, strings, text_array
+from fieldcut.formats.header import cell_text
+
 _Change = Callable[[pa.DataType], pa.DataType]
 
 
 def python_cells(column: pa.Array | pa.ChunkedArray) -> list[Any]:
     """NaN is None, infinity is "Infinity" and bytes are Base64. Times that Python cannot hold are text."""
-    if column.type in (pa.string(), pa.large_string()) or pa.types.is_integer(column.type):
+    if column.type in (pa.string(), TEXT):
+        return strings(column)
+    if pa.types.is_integer(column.type):
         return list(column.to_pylist())
     # A 32-bit 0.1 would widen to 0.10000000149, so it goes by way of its shortest spelling.
     widened = _changed(column.type, lambda kind: pa.float64() if kind == pa.float32() else kind)
@@ -28,23 +34,47 @@ def python_cells(column: pa.Array | pa.ChunkedArray) -> list[Any]:
     return list(map(_portable, values))
 
 
-def model_cells(column: pa.ChunkedArray) -> list[Any]:
+def cell_texts(cells: Any) -> pa.Array:
+    """The `cell_text` of each of some Python or Arrow `cells`. A blank one may be null."""
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()
+    if isinstance(cells, pa.Array):
+        if cells.type in (TEXT, pa.string(), pa.null()) or pa.types.is_integer(cells.type):
+            return cells.cast(TEXT)
+        cells = python_cells(cells)
+    return text_array(cells if set(map(type, cells)) <= {str, type(None)} else map(cell_text, cells))
+
+
+def model_cells(column: pa.Array) -> list[Any]:
     """A column of a model's table, as a person would like to read it."""
-    if column.null_count == len(column):
-        return [None] * len(column)
-    if column.type == pa.large_string():
-        return list(column.to_numpy(zero_copy_only=False).tolist())
+    if column.type == TEXT:
+        return strings(column)
+    values, which = _distinct(column)
+    return list(np.fromiter([*values, None], object, len(values) + 1)[which].tolist())
+
+
+def spelled(cells: Any, spell: Callable[[Any], str]) -> pa.Array:
+    """What `spell` gives for each of some Python cells, or for the `model_cells` of a column. A null stays null."""
+    if isinstance(cells, Sequence):
+        return text_array(None if cell is None else spell(cell) for cell in cells)
+    if cells.null_count == len(cells):
+        return pa.nulls(len(cells), TEXT)
+    values, which = _distinct(cells)
+    return text_array([*map(spell, values), None]).take(which)
+
+
+def _distinct(column: pa.Array) -> tuple[list[Any], Ints]:
+    """The distinct values in a column of a model's table, and each row's index among them. A null's is one past."""
     if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
         column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
-    # A Python object for each distinct value
-    distinct = pc.unique(column).drop_null()
+    encoded = column.dictionary_encode()
+    distinct = encoded.dictionary
     if pa.types.is_decimal(column.type):  # Arrow pads every amount to twelve places.
         texts = distinct.cast(pa.string()).to_pylist()
         values = [Decimal((format(Decimal(text), "f") if "E" in text else text).rstrip("0")) for text in texts]
     else:
         values = distinct.to_numpy(zero_copy_only=False).tolist()
-    which = pc.index_in(column, distinct).fill_null(len(values)).to_numpy()
-    return list(np.fromiter([*values, None], object, len(values) + 1)[which].tolist())
+    return values, encoded.indices.fill_null(len(values)).to_numpy()
 
 
 def _cast(column: Any, change: _Change) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.header import folded
-from fieldcut.formats.jsonl import decoded
+from fieldcut.formats.jsonl.reading import decoded
 from fieldcut.formats.opening import Input, PathLike
 from fieldcut.formats.seeds import COMMA
 

@@ -40,9 +40,15 @@ class Format:
 
 _ROWS = ("no fields", "unlabelled")
 FORMATS = {
-    "jsonl": Format((".jsonl", ".ndjson"), "jsonl:read", "jsonl:write", "jsonl:written", holds=(*_ROWS, "unknown")),
+    "jsonl": Format(
+        (".jsonl", ".ndjson"),
+        "jsonl.reading:read",
+        "jsonl.writing:write",
+        "jsonl.writing:written",
+        holds=(*_ROWS, "unknown"),
+    ),
     "text": Format((".txt",), "plain.lines:read", "inline:write", "inline:written"),
-    "csv": Format((".csv", ".tsv"), "delimited:read", "delimited:write", is_table=True, is_edited=True),
+    "csv": Format((".csv", ".tsv"), "delimited.reading:read", "delimited.writing:write", is_table=True, is_edited=True),
     "xlsx": Format(
         (".xlsx",),
         "excel.sheets:read",
@@ -54,7 +60,9 @@ FORMATS = {
     "xlsm": Format((".xlsm",), "excel.sheets:read", is_table=True),
     "parquet": Format((".parquet",), "parquet.files:read", "parquet.files:write", is_table=True),
     "references": Format((".ris", ".bib"), write="references.writing:write"),
-    "label-studio": Format((".json",), "jsonl:read", "", "labels.label_studio:written", holds=(*_ROWS, "predictions")),
+    "label-studio": Format(
+        (".json",), "jsonl.reading:read", "", "labels.label_studio:written", holds=(*_ROWS, "predictions")
+    ),
     "doccano": Format((), "", "", "labels.doccano:written", holds=_ROWS),
     "conll": Format((".conll", ".iob", ".bio"), "labels.conll:read", "", "labels.conll:written", holds=("no fields",)),
     "anystyle": Format((".xml",), "labels.tags:read", "", "labels.tags:written_anystyle", holds=("no fields",)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.jsonl import decoded
+from fieldcut.formats.jsonl.reading import decoded
 from fieldcut.formats.opening import Input, PathLike
 
 _LINE = re.compile(r"([^:：]*[^\s:：])\s*[:：](.*)")

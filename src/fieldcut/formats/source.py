@@ -34,8 +34,9 @@ class Rows:
     texts: Sequence[str | None]
     columns: Sequence[Any] = ()  # Each is a sequence of cells or an Arrow array.
     objects: Sequence[dict[str, Any]] = ()
+    lines: Sequence[str] = ()  # Each object as its file spells it, where that is known
     done: float = 0.0  # The share of the source that has been read.
-    shown: Callable[[int], Sequence[str]] | None = None  # A column as its sheet shows it, or as its CSV file has it
+    shown: Callable[[int], Any] | None = None  # A column as its sheet shows it, or as its CSV file has it
 
     def cells(self, column: int) -> Sequence[Any]:
         """One column, as Python values."""
@@ -54,6 +55,7 @@ class Rows:
             texts=taken(self.texts, rows),
             columns=[taken(column, rows) for column in self.columns],
             objects=self.objects and taken(self.objects, rows),
+            lines=(),
             shown=shown and (lambda column: taken(shown(column), rows)),
         )
 

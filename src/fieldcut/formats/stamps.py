@@ -25,6 +25,8 @@ SPOT_CHECK = "spot check"  # The column that says what each row of a spot check 
 GIVEN, EDITED = "yes", "edited"
 ASKED = "asked"  # What it says in a row that a language model answered, which is still a guess.
 
+BETWEEN_CELLS = "\x1f"  # In the text that a stamp is the checksum of
+
 _AGAIN = " (cut)"
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _TITLE = re.compile(r"fieldcut ((?:[0-9a-z]{2})*)-((?:[0-9a-z]{2})+)-([0-9a-z]{4})")
@@ -39,7 +41,7 @@ _VALUES = re.compile(r"\bv((?:\.(?:[0-9a-f]{4}|x)?)+)")
 
 def stamp_of(cells: Iterable[str | None]) -> str:
     """The stamp of some cells. It starts with a letter, so that no spreadsheet takes it for a number."""
-    return "g%08x" % _checksum("\x1f".join([cell or "" for cell in cells]))  # noqa: UP031
+    return "g%08x" % _checksum(BETWEEN_CELLS.join([cell or "" for cell in cells]))  # noqa: UP031
 
 
 def partial_stamp(cells: Mapping[int, str | None]) -> str:
@@ -47,26 +49,11 @@ def partial_stamp(cells: Mapping[int, str | None]) -> str:
     return stamp_of(cells.values()) + "".join(f" ?{k + 1}" for k in cells)
 
 
-def value_stamps(columns: Sequence[Sequence[Any]], typed: Iterable[tuple[int, int]] = ()) -> list[str]:
-    """The stamp of each row's values, as `v.1a2b..x`: a checksum each, and nothing for a blank.
-
-    A cell that a person typed has x. `typed` has the row and the column of each.
-    """
-    marks = []
-    for cells in columns:
-        distinct = {cell: "" if cell is None else _value_mark(cell) for cell in set(cells)}
-        marks.append(list(map(distinct.__getitem__, cells)))
-    for row, k in typed:
-        marks[k][row] = "x"
-    blank = "." * (len(columns) - 1)
-    return ["" if row == blank else "v." + row for row in map(".".join, zip(*marks, strict=True))]
-
-
 def typed_values(stamp: str, cells: Sequence[str]) -> list[int]:
-    """The indices of the `cells` that a person has filled in since `value_stamps`. A cleared one is filled afresh."""
+    """The indices of the `cells` that a person has filled in since their `stamp`. A cleared one is filled afresh."""
     marks = dict(enumerate(found[1].split(".")[1:])) if (found := _VALUES.search(stamp)) else {}
-    changed = [k for k, cell in enumerate(cells) if cell.strip() and _value_mark(cell) != marks.get(k)]
-    return [k for k in changed if all(_value_mark(date) != marks.get(k) for date in _before_saving(cells[k]))]
+    changed = [k for k, cell in enumerate(cells) if cell.strip() and value_mark(cell) != marks.get(k)]
+    return [k for k in changed if all(value_mark(date) != marks.get(k) for date in _before_saving(cells[k]))]
 
 
 def _before_saving(cell: str) -> Iterator[str]:
@@ -81,7 +68,8 @@ def _before_saving(cell: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1 << 16)  # Dates and amounts recur from chunk to chunk.
-def _value_mark(cell: Any) -> str:
+def value_mark(cell: Any) -> str:
+    """The short checksum of an amount, a date or a currency. A blank has none."""
     try:  # A spreadsheet may write a number differently when it saves.
         text = format(float(cell), ".12g")
     except (TypeError, ValueError):

@@ -8,14 +8,15 @@ from pathlib import Path
 
 from fieldcut.atomic import explaining_errors
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.header import NoSuchColumn, cell_text
+from fieldcut.formats.header import NoSuchColumn
 from fieldcut.formats.inline import read_inline
 from fieldcut.formats.opening import Input, PathLike
 from fieldcut.formats.registry import EDITED_TABLES, open_source
 from fieldcut.formats.source import Reading, Source
-from fieldcut.formats.stamps import stamped_columns, typed_values, value_columns
+from fieldcut.formats.stamps import stamped_columns, value_columns
 from fieldcut.jobs.filling import Filling, find_filling
 from fieldcut.jobs.job import Job, text_key
+from fieldcut.jobs.typed_cells import typed_value_cells
 
 _HEAD_BYTES = 1 << 16  # Enough of a CSV file to hold its header.
 _GUESS_END = re.compile(r'\], "confidence": [\d.e-]+\}\s*')
@@ -99,7 +100,5 @@ def _rows_with_typed_values(source: Source, filling: Filling) -> Iterator[_Row]:
     if filling.stamp is None or not values:
         return
     for rows in source.chunks():
-        table = zip(*(map(cell_text, rows.cells(at)) for at in (filling.stamp, *values)), strict=True)
-        for row, (stamp, *cells) in enumerate(table):
-            if typed_values(stamp, cells):
-                yield source.place(rows.first + row), rows.texts[row] or ""
+        for row in sorted(set().union(*typed_value_cells(rows, filling.stamp, values).values())):
+            yield source.place(rows.first + row), rows.texts[row] or ""

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
 
+import numpy as np
+
 from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.header import cell_text, find_column, folded, listed
 from fieldcut.formats.source import Source
@@ -26,7 +28,9 @@ from fieldcut.formats.stamps import (
 )
 from fieldcut.jobs.locate import Filled, occurs
 from fieldcut.jobs.spellings import as_number
+from fieldcut.jobs.typed_cells import is_as_stamped, is_filled
 from fieldcut.records import UNKNOWN
+from fieldcut.text.column import as_column
 
 # A column is filled in "only a few" rows if it is within both. Higher values take more real data for fields.
 FEW_ROWS, FEW_SHARE = 2000, 0.5
@@ -123,12 +127,14 @@ def _filled_cells(source: Source, columns: Sequence[int], most: float) -> tuple[
     found: dict[int, _Cells] = {at: {} for at in columns}
     count = 0
     for rows in source.chunks() if found else ():
-        texts = rows.texts[:]
-        count = next((rows.first + row + 1 for row in reversed(range(len(texts))) if texts[row]), count)
+        if (with_text := np.flatnonzero(as_column(rows.texts).lengths)).size:
+            count = rows.first + int(with_text[-1]) + 1
         for at, filled in list(found.items()):
-            for row, cell in enumerate(rows.cells(at)):
-                if cell is not None and cell_text(cell).strip():
-                    filled[rows.first + row] = cell, texts[row] or ""
+            numbers = np.flatnonzero(is_filled(rows, [at]))
+            some = replace(rows, columns=[rows.columns[at]]).take(numbers)
+            for row, cell, text in zip(numbers.tolist(), some.cells(0), some.texts[:], strict=True):
+                if cell_text(cell).strip():
+                    filled[rows.first + row] = cell, text or ""
             if len(filled) > most:
                 del found[at]
         if not found:
@@ -194,20 +200,26 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
     """`found`, with the rows that a person filled in, corrected or ticked. Stamps cover the first `stamped` fields."""
     typed, guesses, corrected = {}, 0, set()
     asked, confidence = [], next((at for at in found.derived if is_confidence(source.header[at])), None)
-    for rows in source.chunks():
-        blank = [None] * len(rows.texts)
+    columns = list(found.fields.values())
+    for chunk in source.chunks():
+        may_be_typed = is_filled(chunk, columns if found.stamp is None else [*columns, found.stamp, found.derived[-1]])
+        if found.stamp is not None:
+            is_guess = is_as_stamped(chunk, found.stamp, columns[:stamped])
+            is_guess &= ~is_filled(chunk, [*columns[stamped:], found.derived[-1]])
+            guesses += int(is_guess.sum())
+            may_be_typed &= ~is_guess
+        numbers = np.flatnonzero(may_be_typed)
+        rows, blank = chunk.take(numbers), [None] * len(numbers)
         stamps, ticks = (blank, blank) if found.stamp is None else map(rows.cells, (found.stamp, found.derived[-1]))
         confidences = blank if confidence is None else rows.cells(confidence)
-        table = zip(rows.texts[:], stamps, ticks, *map(rows.cells, found.fields.values()), strict=True)
-        for row, (text, stamp, tick, *cells) in enumerate(table, rows.first):
-            if not (stamp or tick or any(cell not in (None, "") for cell in cells)):
-                continue
+        table = zip(rows.texts[:], stamps, ticks, confidences, *map(rows.cells, columns), strict=True)
+        for row, (text, stamp, tick, share, *cells) in zip((rows.first + numbers).tolist(), table, strict=True):
             spelled, ticked = list(map(cell_text, cells)), folded(cell_text(tick)) not in _NOT_TICKED
             checksum, guessed = read_stamp(cell_text(stamp), stamped)
             if checksum and not ticked and _is_as_guessed([spelled[k] for k in guessed], checksum, text or "", source):
                 if not any(spelled[k].strip() for k in range(len(cells)) if k not in guessed):
                     guesses += 1
-                    if tick == ASKED and (sure := as_number(cell_text(confidences[row - rows.first]))) is not None:
+                    if tick == ASKED and (sure := as_number(cell_text(share))) is not None:
                         asked.append((_filled(source, row, text or "", found.fields, cells), float(sure)))
                     continue
                 if len(guessed) < stamped:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.arrow_cells import model_cells
@@ -39,16 +41,21 @@ def exploded_chunks(
         ]
         for name in columns_of(fields, table.column_names, parsed.labels):
             at = layout.places[name]
-            old, columns[at] = columns[at], model_cells(cells[name]) if isinstance(columns[at], list) else cells[name]
+            old, columns[at] = columns[at], cells[name].chunk(0)
             if at in layout.values:
-                is_typed = np.array(old, object) != np.array(model_cells(table[name].take(own)), object)
+                typed, guessed, new = map(_objects, (old, table[name].chunk(0).take(own), columns[at]))
+                is_typed = typed != guessed
                 if (lost := own[is_typed & ~is_sole]).size:
                     raise FieldcutError(
                         f"{source.place(rows.first + lost[0])}: you typed over {layout.header[at]!r}, and the row has "
                         "several groups. Clear that cell, and correct the exploded table instead."
                     )
-                columns[at] = np.where(is_typed, np.array(old, object), np.array(columns[at], object)).tolist()
+                columns[at] = np.where(is_typed, typed, new).tolist()
         yield Chunk(rows, [*columns, (rows.first + own + 1).tolist()])
+
+
+def _objects(cells: Any) -> NDArray[np.object_]:
+    return np.array(cells if isinstance(cells, list) else model_cells(cells), object)
 
 
 def exploded_records(

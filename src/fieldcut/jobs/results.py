@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from fieldcut.formats.jsonl import tabulated
+from fieldcut.formats.jsonl.reading import tabulated
 from fieldcut.formats.opening import PathLike, same_file, writing
 from fieldcut.formats.output import WORKING, Output, Result, Shape, Table
 from fieldcut.formats.registry import BY_SUFFIX, function, output_suffix

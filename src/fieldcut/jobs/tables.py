@@ -1,44 +1,34 @@
-"""An output table: every input column as it was, then the fields. What a person typed is never overwritten."""
+"""An output table: every input column as it was, then the fields."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from fieldcut.arrays import Bools, owners
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.arrow_cells import model_cells
-from fieldcut.formats.header import cell_text, folded
+from fieldcut.formats.arrow_cells import model_cells, python_cells
+from fieldcut.formats.header import folded
 from fieldcut.formats.output import Chunk, Layout, Result, Shape, Table
 from fieldcut.formats.parquet.footers import earlier_runs
 from fieldcut.formats.registry import EDITED_TABLES
-from fieldcut.formats.source import Rows, Source
+from fieldcut.formats.source import Source
 from fieldcut.formats.stamps import (
     ASKED,
     CONFIDENCE,
-    EDITED,
-    GIVEN,
     TICK,
     base_name,
     free_name,
     is_confidence,
-    partial_stamp,
-    stamp_of,
     stamp_title,
-    typed_values,
     value_columns,
-    value_stamps,
 )
 from fieldcut.jobs.filling import Filling
 from fieldcut.jobs.finishing import exploded_chunks, finished
 from fieldcut.jobs.job import Changes
-from fieldcut.jobs.locate import Filled
+from fieldcut.jobs.stamping import filled_columns
 from fieldcut.models.parsed import Parsed
-from fieldcut.records import UNKNOWN, Record
-from fieldcut.text.column import as_column
 from fieldcut.text.names import unused
 
 # A cell is shaded below this confidence. Higher catches more mistakes, and shades more cells that are right.
@@ -67,12 +57,22 @@ def laid_out(
 
     def chunks(result: Result) -> Iterable[Chunk]:
         table = _arrow(result, marks_asked)
-        chunk = Chunk(result.rows, _columns(result, table, working, filling, changes, is_edited))
+        chunk = Chunk(result.rows, filled_columns(result, table, working, filling, changes))
         if shape.explode:
             return exploded_chunks(chunk, result.parsed, table, layout, shape.explode, source)
         return [chunk if shape.final else chunk._replace(doubtful=_doubtful(result.parsed, layout))]
 
-    return Table(layout, chain.from_iterable(map(chunks, chain([first], results))), labels, schema)
+    every = chain.from_iterable(map(chunks, chain([first], results)))
+    return Table(layout, (_for_sheet(chunk, layout) for chunk in every) if suffix == ".xlsx" else every, labels, schema)
+
+
+def _for_sheet(chunk: Chunk, layout: Layout) -> Chunk:
+    """`chunk`, with the Python values that a workbook is to hold."""
+    columns = [
+        cells if isinstance(cells, Sequence) else (model_cells if at in layout.filled else python_cells)(cells)
+        for at, cells in enumerate(chunk.columns)
+    ]
+    return chunk._replace(columns=columns)
 
 
 def _arrow(result: Result, marks_asked: bool) -> pa.Table:
@@ -149,90 +149,3 @@ def _layout(
     header[stamp] = stamp_title([header[at] for at in fields.values()], [header[at] for at in others])
     filled = {*places.values(), *filling.derived, tick, stamp}
     return Layout(header, places, fields, tick, stamp, value_columns(header, list(others)), dropped, filled)
-
-
-def _columns(
-    result: Result, table: pa.Table, layout: Layout, filling: Filling, changes: Changes, is_edited: bool
-) -> list[Any]:
-    """One chunk of the output, where `table` has the model's own columns."""
-    rows = result.rows
-    blank = [None] * len(rows.texts)
-    given = map(rows.cells, range(len(rows.columns))) if is_edited else rows.columns
-    columns = [*given, *[blank] * (len(layout.header) - len(rows.columns))]
-    old = replace(rows, columns=list(columns))
-    for at in filling.derived:
-        columns[at] = blank
-    for name, at in layout.places.items():
-        columns[at] = model_cells(table[name]) if is_edited or layout.stamp is not None else table[name]
-    if layout.tick is None or layout.stamp is None:
-        return columns
-    for at in set(layout.fields.values()) - set(layout.places.values()):  # Fields that this model does not know.
-        columns[at] = list(map(cell_text, old.cells(at)))
-    before, after = [old.cells(at) for at in layout.fields.values()], [columns[at] for at in layout.fields.values()]
-    if filling.stamp is not None:
-        _compare(before, after, old.cells(filling.stamp), result.own, changes)
-    stamps: list[str | None] = list(map(stamp_of, zip(*after, strict=True)))
-    for row in np.flatnonzero(as_column(result.parsed.texts).lengths == 0).tolist():
-        stamps[row] = stamps[row] if any(cells[row] for cells in after) else None  # An empty row holds no guess.
-    ticks = [None if cell == ASKED else cell or None for cell in old.cells(layout.tick)]
-    for row in result.asked or ():
-        ticks[row] = ticks[row] or ASKED
-    for row, example in result.own.items():
-        typed = filling.typed.get(rows.first + row)
-        guessed = _guessed(layout.fields, example, result.parsed[row], typed)
-        for k, label in enumerate(layout.fields):
-            if k not in guessed and typed is not None and label in typed.cells:
-                after[k][row] = before[k][row]
-        stamps[row] = partial_stamp({k: after[k][row] for k in guessed}) if guessed else None
-        ticks[row] = None if guessed else ticks[row] or (EDITED if rows.first + row in filling.corrected else GIVEN)
-    if layout.values:
-        marks = _keep_typed_values(columns, old, layout, filling)
-        stamps = [f"{a} {b}" if a and b else a or b or None for a, b in zip(stamps, marks, strict=True)]
-    for row, reason in result.refused.items():
-        stamps[row] = f"{stamps[row]} error: {reason}"
-    columns[layout.tick], columns[layout.stamp] = ticks, stamps
-    return columns
-
-
-def _keep_typed_values(columns: list[Any], old: Rows, layout: Layout, filling: Filling) -> list[str]:
-    """Put back in `columns` each amount or currency that a person has changed. Returns each row's stamp of values."""
-    typed = []
-    for at in layout.values:
-        columns[at] = list(columns[at])
-    if filling.stamp is not None:
-        earlier = value_columns(layout.header, filling.derived)
-        for row, (stamp, *cells) in enumerate(zip(*map(old.cells, (filling.stamp, *earlier)), strict=True)):
-            for k in typed_values(cell_text(stamp), list(map(cell_text, cells))):
-                columns[earlier[k]][row] = cells[k]
-                typed.append((row, layout.values.index(earlier[k])))
-    return value_stamps([columns[at] for at in layout.values], typed)
-
-
-def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: Filled | None) -> list[int]:
-    """The indices of the fields that an example leaves open, and that the model has guessed."""
-    if typed is not None:
-        return [k for k, label in enumerate(labels) if cell_text(typed.cells.get(label)).strip() == UNKNOWN]
-    marked, starts = {span.label for span in example.spans}, {span.start for span in example.spans}
-    added = {span.label for span in completed.spans if span.start not in starts}
-    unsure = {*example.unknown, *(label for label in labels if example.partial and label not in marked)}
-    return [k for k, label in enumerate(labels) if label in unsure or label in added]
-
-
-def _compare(
-    before: Sequence[Sequence[Any]],
-    after: Sequence[list[Any]],
-    stamps: Sequence[Any],
-    own: Collection[int],
-    changes: Changes,
-) -> None:
-    """Count the guesses that changed. A new guess of "1998." keeps an old cell of 1998, as a spreadsheet saves it."""
-    for row, stamp in enumerate(stamps):
-        if stamp and row not in own:
-            changed = False
-            for old, new in zip(before, after, strict=True):
-                was = cell_text(old[row])
-                if was.isdecimal() and (new[row] or "").rstrip(".") == was:
-                    new[row] = was
-                changed |= was != (new[row] or "")
-            changes.guessed += 1
-            changes.changed += changed

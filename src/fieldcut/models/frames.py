@@ -109,6 +109,11 @@ def _cells(values: pa.Array, counts: Offsets) -> pa.Array:
     return pc.binary_join(lists, pa.scalar(SEPARATOR, pa.large_string()))
 
 
+def span_texts(texts: ArrowColumn, cuts: Cuts) -> pa.Array:
+    """The text of each span."""
+    return _pieces(texts, cuts).take(2 * np.arange(len(cuts.starts)))
+
+
 def _pieces(texts: ArrowColumn, cuts: Cuts) -> pa.Array:
     """The texts' bytes, split without copying at the start and end of every span. Piece 2i is span i."""
     data, offsets = texts.utf8()

@@ -1,0 +1,65 @@
+"""Columns of text in Arrow, from which writers build their output with no loop over its rows."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from fieldcut.arrays import Bools, Offsets
+
+TEXT = pa.large_string()
+
+
+def text_array(texts: Iterable[str | None]) -> pa.Array:
+    """`texts` in Arrow. A lone surrogate, which UTF-8 cannot hold, becomes a \\u escape."""
+    texts = list(texts)
+    try:
+        return pa.array(texts, TEXT)
+    except UnicodeError:
+        return pa.array([text and text.encode("utf-8", "backslashreplace") for text in texts], TEXT)
+
+
+def joined(*parts: pa.Array | pa.Scalar | str, separator: str = "") -> pa.Array:
+    """For each row, its `parts` end to end. A string is the same in every row, and a null is empty."""
+    arguments = (pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, separator))
+    return pc.binary_join_element_wise(*arguments, null_handling="replace")
+
+
+def replaced(texts: pa.Array, new: Mapping[int, str | None]) -> pa.Array:
+    """`texts`, with `new` ones in some rows."""
+    if not new:
+        return texts
+    rows = np.arange(len(texts))
+    rows[list(new)] = np.arange(len(texts), len(texts) + len(new))
+    return pa.concat_arrays([texts, text_array(new.values())]).take(rows)
+
+
+def strings(texts: pa.Array) -> list[Any]:
+    """`texts` as Python's strings and None. In older versions of Arrow, `to_pylist` is many times slower."""
+    return list(texts.to_numpy(zero_copy_only=False).tolist())
+
+
+def bools(mask: pa.Array) -> Bools:
+    """`mask` in NumPy, where a null is false."""
+    return np.asarray(mask.fill_null(False).to_numpy(zero_copy_only=False))
+
+
+def utf8(texts: pa.Array) -> tuple[NDArray[np.uint8], Offsets]:
+    """The bytes of all `texts`, and where each one's start. Arrow may keep bytes for a null."""
+    if not len(texts):
+        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+
+
+def rows_with(marks: Bools, offsets: Offsets) -> Bools:
+    """For each text, whether any of its bytes has a mark. This is several times as fast as a regular expression."""
+    found = np.zeros(len(offsets) - 1, np.bool_)
+    if marks.any():
+        filled = offsets[1:] > offsets[:-1]
+        found[filled] = np.logical_or.reduceat(marks, offsets[:-1][filled])
+    return found

@@ -1,0 +1,95 @@
+"""Writing CSV and TSV, a column at a time. Arrow's own writer would put quotes round every text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import reduce
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fieldcut.formats.arrow_cells import cell_texts, python_cells, spelled
+from fieldcut.formats.arrow_text import TEXT, joined, rows_with, text_array, utf8
+from fieldcut.formats.delimited.dialects import Dialect
+from fieldcut.formats.delimited.guards import guarded
+from fieldcut.formats.header import cell_text
+from fieldcut.formats.opening import write_text
+from fieldcut.formats.output import Layout, Output
+from fieldcut.formats.source import Rows, Source
+
+_AMOUNT = r"^-[\d., $£€¥₹]+$"  # A spreadsheet reads it as a number, so it needs no guard.
+_LINE_END = "\r\n"
+
+
+def write(file: IO[bytes], output: Output) -> None:
+    """Write a table. A file that replaces its own source keeps its dialect, and the rows above its header."""
+    source, table = output.source, output.table()
+    layout, header = table.layout, table.layout.kept(table.layout.header)
+    dialect, titles = (
+        Dialect("\t" if output.suffix == ".tsv" else ",", has_bom=source.kind == "excel"),
+        text_array(header),
+    )
+    titles = guarded(titles).to_pylist()
+    if source.kind == "delimited":
+        dialect = source.detail.dialect if output.in_place else replace(dialect, has_bom=source.detail.dialect.has_bom)
+        for at, (new, old) in enumerate(zip(header, source.header, strict=False)):
+            titles[at] = source.detail.header[at] if new == old else titles[at]
+    write_text(file, "\ufeff" * dialect.has_bom)
+    for row in [*(source.above if output.in_place else ()), titles]:
+        file.write(_lines([text_array([cell]) for cell in row], dialect) if row else _LINE_END.encode())
+    for rows, columns, _ in table.chunks:
+        kept = layout.kept(range(len(columns)))
+        file.write(_lines([_as_written(at, columns[at], rows, source, layout) for at in kept], dialect))
+
+
+def _as_written(at: int, cells: Any, rows: Rows, source: Source, layout: Layout) -> pa.Array:
+    """One column of a chunk. Cells that came from CSV go back as they were, and a sheet's as it shows them."""
+    is_filled = at in layout.filled
+    if rows.shown is None or at >= len(rows.columns):
+        return guarded(_texts(cells, is_filled))
+    if source.kind == "delimited":
+        if cells is rows.columns[at]:
+            return rows.shown(at)
+        texts = _texts(cells, is_filled)
+        return pc.if_else(pc.equal(texts, rows.columns[at]), rows.shown(at), guarded(texts))
+    if is_filled or cells is not rows.columns[at]:  # A field must still match its stamp.
+        return guarded(_texts(cells, is_filled))
+    shown = text_array(rows.shown(at))
+    return pc.if_else(pc.match_substring_regex(shown, _AMOUNT), shown, guarded(shown))
+
+
+def _texts(cells: Any, is_filled: bool) -> pa.Array:
+    """`cells` as text. In a column of nothing but numbers, a float keeps its decimal point."""
+    if not isinstance(cells, Sequence):
+        if cells.type in (TEXT, pa.string()) or pa.types.is_integer(cells.type):
+            return cell_texts(cells)
+        if is_filled:
+            return spelled(cells, str if pa.types.is_floating(cells.type) else cell_text)
+        cells = python_cells(cells)
+    if set(map(type, cells)) <= {int, float, date, type(None)}:
+        return text_array(None if cell is None else str(cell) for cell in cells)
+    return cell_texts(cells)
+
+
+def _lines(columns: Sequence[pa.Array], dialect: Dialect) -> memoryview:
+    """The bytes of the rows that have these `columns`."""
+    *others, last = (_quoted(cells, dialect) for cells in columns)
+    if not others:  # Many readers skip a blank line.
+        last = pc.if_else(pc.equal(last.fill_null(""), ""), pa.scalar('""', TEXT), last)
+    return utf8(joined(*others, joined(last, _LINE_END), separator=dialect.separator))[0].data
+
+
+def _quoted(cells: pa.Array, dialect: Dialect) -> pa.Array:
+    """`cells`, with quotes round those that need them."""
+    data, offsets = utf8(cells)
+    quotes_are_text = not dialect.quoted and dialect.separator == "\t"  # Not so with bars, which a repeated field has.
+    special = dialect.separator + _LINE_END + ("" if quotes_are_text else '"')
+    needs_quotes = rows_with(reduce(np.logical_or, (data == byte for byte in special.encode())), offsets)
+    if not needs_quotes.any():
+        return cells
+    if not quotes_are_text and (data == ord('"')).any():
+        cells = pc.replace_substring(cells, '"', '""')
+    quotes = text_array(["", '"']).take(needs_quotes.view(np.uint8))
+    return joined(quotes, cells, quotes)
