@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fieldcut.formats.plain import numbered
 from fieldcut.formats.source import Source
 from fieldcut.jobs.examples import typed_examples
 from fieldcut.jobs.filling import Filling, find_filling
@@ -68,6 +69,8 @@ def learning_job(
 ) -> Job:
     """The job of learning from `source` and `examples`. Other `labels` may be known, from seeds."""
     source.keep()
+    if source.kind == "text" and source.header == numbered.HEADER:
+        examples = list(map(numbered.unnumbered, examples))
     given = {record.text: record for record in examples}
     if not source.is_table:
         return Job(source, marked=source.marked(), given=given)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fieldcut.errors import FieldcutError
 from fieldcut.formats.opening import Input, PathLike, read_text
+from fieldcut.formats.plain import numbered
 from fieldcut.formats.plain.wrap_detection import refuse_wrapped
 from fieldcut.formats.plain.wrapped import LINES_TO_JUDGE, split_records
 from fieldcut.formats.source import Reading, Rows, Source, chunked, text_rows
@@ -23,6 +24,14 @@ def read(file: Input, reading: Reading) -> Source:
             return text_rows(chain(head, lines), file.done)
         return text_rows(split_records(lines, reading.records), file.done)
 
+    def numbered_chunks() -> Iterator[Rows]:
+        items = numbered.items(split_records(file.lines(), "numbered"), file.name)
+        for first, chunk in chunked(items, lambda item: len(item[1])):
+            texts = [text for _, text in chunk]
+            yield Rows(first, texts, [[marker for marker, _ in chunk], texts], done=file.done())
+
+    if reading.records == "numbered":
+        return Source(file.name, "text", numbered_chunks, file.keep, header=numbered.HEADER, column=1)
     return Source(file.name, "text", chunks, file.keep)
 
 

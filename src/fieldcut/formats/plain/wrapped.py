@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
@@ -13,7 +14,7 @@ LINES_TO_JUDGE = 400
 
 _NUMBER = re.compile(r"\s{0,8}(?:\[(\d{1,7})\]|\((\d{1,7})\)(?=\s)|(\d{1,7})[.)](?!\d)|(\d{1,7})(?=\s))")
 _KEY = re.compile(r"\s{0,8}\[[^\W\d_][\w+ ]{0,12}\d\d[a-z]?\]\s")  # As in [Knu84]
-_BRACKETED, _BARE = 1, 4  # Two of the styles, which are the groups of _NUMBER
+_BRACKETED, BARE, _KEYED = 1, 4, 5  # Some of the styles. All but the last are the groups of _NUMBER.
 _INNER_NUMBER = re.compile(rf"(?<=[\s.;])(?=\S)(?!(?<=\d\.)\d)(?:{_NUMBER.pattern})")
 _INNER_KEY = re.compile(rf"(?<=[.;])\s+(?={_KEY.pattern})")
 _BEFORE_OTHER_NUMBER = re.compile(r"\b(?:vols?|nos?|nr|pp?|ch|ed|fig)\.?\s*$", re.IGNORECASE)
@@ -35,7 +36,24 @@ def split_records(lines: Iterable[str], how: str) -> Iterator[str]:
 def is_run_on_list(line: str) -> bool:
     """Whether `line` is a numbered list of at least three items. Bare numbers are too common in text to count."""
     number = _number(line)
-    return number is not None and number[0] != _BARE and len(_markers(line, *number)) >= 2
+    return number is not None and number[0] != BARE and len(_markers(line, *number)) >= 2
+
+
+class Marker(NamedTuple):
+    """The number or key that starts an item of a list."""
+
+    style: int
+    label: str  # Without its brackets or full stop
+    end: int  # Where the item's text starts
+
+
+def leading_marker(record: str) -> Marker | None:
+    """The marker that starts `record`, if it has one."""
+    if not (found := _NUMBER.match(record) or _KEY.match(record)):
+        return None
+    return Marker(
+        found.lastindex or _KEYED, found[0].strip().strip("[]()."), len(record) - len(record[found.end() :].lstrip())
+    )
 
 
 # Given the previous line and a line that is not blank, says whether a record starts there.
@@ -120,7 +138,7 @@ def _run_on_items(records: Iterable[str]) -> Iterator[str]:
         elif is_only and _KEY.match(record):
             cuts = [found.end() for found in _INNER_KEY.finditer(record)]
         elif is_only:  # A heading comes before the first number.
-            cuts = max((_markers(record, style, 0) for style in range(_BRACKETED, _BARE)), key=len)
+            cuts = max((_markers(record, style, 0) for style in range(_BRACKETED, BARE)), key=len)
             if not cuts:
                 raise FieldcutError("read as numbered, no record has a number. Check that --records matches the file.")
         runs_on |= bool(cuts)
