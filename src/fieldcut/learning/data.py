@@ -1,6 +1,6 @@
 """What every learner is given."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fieldcut.records import Record
@@ -23,3 +23,4 @@ class TrainingData:
     seed: int = 0
     progress: Progress = quiet
     copies: int = 0  # The examples are the originals, and then this many rounds of generated copies of them.
+    known: Collection[str] = ()  # The seeds that are known values, which need not occur in the text.

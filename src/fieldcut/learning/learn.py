@@ -65,11 +65,13 @@ def learn(
     learner = _learner(method, options)
     check_count("seed", seed)
     records, words, column = checked_examples(examples), checked_seeds(seeds), column_of(texts)
+    spellings: set[str] = set()
     if values:
         from fieldcut.values.known import KnownValues
 
         known = KnownValues.of_fields(values)
         if method == "default":  # The others take no seeds.
+            spellings = {spelling for each in known.values() for spelling in each.all_spellings()}
             words |= {label: (*words.get(label, ()), *each.all_spellings()) for label, each in known.items()}
         values = {label: each.spellings for label, each in known.items()}  # An iterator cannot be read twice.
     labels = field_labels(records, words, fields)
@@ -83,7 +85,7 @@ def learn(
         raise FieldcutError("There is no text to learn from. Give some rows of it, or examples.")
     warn_of_odd_labels(records, words)
     all_examples = augmented(records, augment, generators, int(seed)) if augment or generators else records
-    data = TrainingData(labels, all_examples, sample, words, seed, progress, int(augment or 0))
+    data = TrainingData(labels, all_examples, sample, words, seed, progress, int(augment or 0), spellings)
     cutter = learner(data, **options)
     return Model(labels, cutter, summarise(Model(labels, cutter), sample, records), schema)
 

@@ -174,3 +174,9 @@ def test_unlabelled_citations_improve_on_the_examples_alone(benchmark_set):
     unlabelled = [record["text"] for record in benchmark_set("cora/unlabeled")]
     alone, helped = (fieldcut.evaluate(fieldcut.learn(rows, examples=examples), gold).f1 for rows in ([], unlabelled))
     assert helped > alone + 2
+
+
+@pytest.mark.filterwarnings("error::fieldcut.FieldcutWarning")
+def test_a_known_value_that_never_occurs_is_not_reported():
+    learned = fieldcut.learn(texts(ROWS), examples=stock(5), values={"town": ["York", "Timbuktu"]})
+    assert learned.parse("lamp; York (1961)").spans[1].name == "York"

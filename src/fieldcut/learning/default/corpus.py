@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,10 +38,14 @@ class Corpus:
 
     @staticmethod
     def of(
-        labels: Sequence[str], examples: Sequence[Record], texts: Sequence[str], seeds: Mapping[str, Sequence[str]] = {}
+        labels: Sequence[str],
+        examples: Sequence[Record],
+        texts: Sequence[str],
+        seeds: Mapping[str, Sequence[str]] = {},
+        known: Collection[str] = (),
     ) -> Corpus:
         tokens, spans = marked_tokens(labels, examples, texts)
-        seeded, lists = find_seeds(labels, seeds, [*(example.text for example in examples), *texts], tokens)
+        seeded, lists = find_seeds(labels, seeds, [*(example.text for example in examples), *texts], tokens, known)
         keys, context = features_of(tokens, lists)
         index, (_, rows, caseless) = Index.of_several(
             constraint_keys(), keys, features_of(tokens, lists, caseless=True)[0]

@@ -41,7 +41,7 @@ def learn_fields(data: TrainingData, encoder: bool | str | os.PathLike[str] | No
     """Learn from examples, seeds, both or neither, with whatever unlabelled text there is."""
     network, rng = Encoder.named(encoder) if encoder else None, np.random.default_rng(data.seed)
     texts = _unlabelled(data, rng)
-    corpus = Corpus.of(data.labels, data.examples, texts, data.seeds)
+    corpus = Corpus.of(data.labels, data.examples, texts, data.seeds, data.known)
     if not len(corpus.rows):
         raise FieldcutError("There is no text to learn from, only invisible characters. Give some rows, or examples.")
     if texts:

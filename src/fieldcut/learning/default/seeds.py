@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -27,9 +27,13 @@ class Seeds(NamedTuple):
 
 
 def find_seeds(
-    labels: Sequence[str], seeds: Mapping[str, Sequence[str]], texts: Sequence[str], tokens: Tokens
+    labels: Sequence[str],
+    seeds: Mapping[str, Sequence[str]],
+    texts: Sequence[str],
+    tokens: Tokens,
+    known: Collection[str] = (),
 ) -> Seeds:
-    """Find `seeds` in `texts`, whose `tokens` these are. Warns of seeds that never occur."""
+    """Find `seeds` in `texts`, whose `tokens` these are. Warns of seeds that never occur, other than `known` values."""
     found = np.zeros((len(tokens.starts), len(labels) if seeds else 0), np.bool_)
     if not seeds:
         return Seeds(found, NO_LISTS)
@@ -45,7 +49,7 @@ def find_seeds(
         found[first:stop, fields_of[key]] = True
         spellings.setdefault(spelling, fields_of[key][0] + 1)
         occurring.add(key)
-    few = {label: words for label, words in seeds.items() if len(words) <= _FEW}
+    few = {label: [seed for seed in words if seed not in known] for label, words in seeds.items() if len(words) <= _FEW}
     if missing := [
         f"{seed!r} ({label})" for label, words in few.items() for seed in words if _key(seed) not in occurring
     ]:
