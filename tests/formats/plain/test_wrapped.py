@@ -114,3 +114,21 @@ def test_a_list_is_never_silently_one_record():
         refuse_wrapped([" ".join(numbered("[{}]"))], "refs.txt")
     with pytest.raises(FieldcutError, match="no record has a number"):
         list(split_records(WORKS, "numbered"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "record"),
+    [
+        (["two meth-", "ods, of"], "two methods, of"),
+        (["Grad-", "ing"], "Grading"),
+        (["Mess\xad", "verfahren"], "Messverfahren"),
+        (["a self-", "organising map"], "a self-organising map"),
+        (["Berners-", "Lee"], "Berners-Lee"),
+        (["tides -", "ice"], "tides - ice"),
+        (["doi:10.1186/", "s13059-014"], "doi:10.1186/s13059-014"),
+        (["https://a.org/meth-", "ods"], "https://a.org/meth-ods"),
+        (["https://a.org/", "Accessed 2020"], "https://a.org/ Accessed 2020"),
+    ],
+)
+def test_a_word_or_a_link_that_a_line_break_parted_is_made_whole(lines, record):
+    assert list(split_records(lines, "paragraphs")) == [record]

@@ -95,3 +95,8 @@ def test_rows_to_label_are_not_written_where_they_could_not_be_read_back(tmp_pat
     monkeypatch.chdir(tmp_path)
     assert main([word.format(EXAMPLES / "citations.txt") for word in line.split()]) == 1
     assert "cannot be read back as examples" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_a_link_loses_its_caption_and_the_spaces_of_its_line_breaks(written):
+    text = written(".ris", "[10.1186/ s13059](doi) [Available at: https://a. org/b](url)")
+    assert "DO  - 10.1186/s13059\nUR  - https://a.org/b\n" in text

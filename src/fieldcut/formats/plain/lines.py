@@ -1,11 +1,13 @@
 """Text files: a record a line, records that span lines, or a folder with a file for each."""
 
 import os
+import warnings
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
-from fieldcut.errors import FieldcutError
+from fieldcut.errors import FieldcutError, FieldcutWarning
 from fieldcut.formats.opening import Input, PathLike, read_text
 from fieldcut.formats.plain import numbered
 from fieldcut.formats.plain.wrap_detection import refuse_wrapped
@@ -24,8 +26,12 @@ def read(file: Input, reading: Reading) -> Source:
             return text_rows(chain(head, lines), file.done)
         return text_rows(split_records(lines, reading.records), file.done)
 
+    @cache  # Each pass over the file meets the heading.
+    def note_heading(heading: str) -> None:
+        warnings.warn(f"{file.name}: took {heading!r} as a heading. It is not a record.", FieldcutWarning, stacklevel=2)
+
     def numbered_chunks() -> Iterator[Rows]:
-        items = numbered.items(split_records(file.lines(), "numbered"), file.name)
+        items = numbered.items(split_records(file.lines(), "numbered"), note_heading)
         for first, chunk in chunked(items, lambda item: len(item[1])):
             texts = [text for _, text in chunk]
             yield Rows(first, texts, [[marker for marker, _ in chunk], texts], done=file.done())

@@ -1,11 +1,9 @@
 """A numbered list as a table. An item's number is no part of its text, where it would be taken for a field."""
 
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from fieldcut.errors import FieldcutWarning
 from fieldcut.formats.plain.wrapped import BARE, leading_marker
 from fieldcut.records import Record
 
@@ -13,13 +11,13 @@ HEADER = ("marker", "text")
 _HEADING_WORDS = 5  # Anything longer before the first number may be an item whose number was not copied.
 
 
-def items(records: Iterable[str], name: str) -> Iterator[tuple[str | None, str]]:
+def items(records: Iterable[str], note_heading: Callable[[str], None]) -> Iterator[tuple[str | None, str]]:
     """Each record's number or key, and its text. A heading such as "References" is skipped."""
     marked = ((leading_marker(record), record) for record in records)
     head = list(islice(marked, 2))
     styles = [marker and marker.style for marker, _ in head]
     if len(set(styles)) == 2 and len((heading := head[0][1]).split()) <= _HEADING_WORDS:
-        warnings.warn(f"{name}: took {heading!r} as a heading. It is not a record.", FieldcutWarning, stacklevel=2)
+        note_heading(heading)
         del head[0]
     for marker, record in chain(head, marked):
         yield (marker.label, record[marker.end :]) if marker else (None, record)

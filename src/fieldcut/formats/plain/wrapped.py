@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fieldcut import limits
 from fieldcut.errors import FieldcutError
+from fieldcut.formats.plain.line_breaks import line_end
 
 # How many of a file's first lines are enough to judge its layout.
 LINES_TO_JUDGE = 400
@@ -22,7 +23,7 @@ FULL_STOP = re.compile(r"[.!?。][\"'”’)\]]*$")
 
 
 def split_records(lines: Iterable[str], how: str) -> Iterator[str]:
-    """The records in `lines`, one at a time. A record's lines are joined by single spaces."""
+    """The records in `lines`, one at a time. A record's lines are joined as `line_end` says."""
     bare = (line.rstrip("\r\n") for line in lines)
     if how == "lines":
         return bare
@@ -69,9 +70,9 @@ def _gathered(lines: Iterable[str], starts: Starts, how: str) -> Iterator[str]:
         if starts(previous, line) and parts:
             yield "".join(parts)
             parts, length = [], 0
-        # A line that breaks at a hyphen, as in "211-" or "self-", carries on with no space.
-        glued = not parts or re.fullmatch(r"\w[-–]", parts[-1][-2:])
-        parts.append(line.strip() if glued else " " + line.strip())
+        if parts:
+            parts[-1] = line_end(parts[-1], line.strip())
+        parts.append(line.strip())
         length += len(parts[-1])
         if length > limits.RECORD_CHARACTERS and len(parts) > 1:
             raise FieldcutError(

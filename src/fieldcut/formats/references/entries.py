@@ -41,6 +41,7 @@ _CAPTIONS = {
     "volume": re.compile(r"^vol(?:ume)?\b\.? ?", re.IGNORECASE),
     "issue": re.compile(r"^(?:no|nr|number|issue)\b\.? ?", re.IGNORECASE),
     "pages": re.compile(r"^(?:pages?|pp?|S(?=\.))\b\.? ?|^pp(?=\d)"),
+    "url": re.compile(r"^(?:available|retrieved|url)\b[a-z ]*?:? (?=http|www)", re.IGNORECASE),
     "doi": re.compile(r"^(?:doi ?:? ?)?(?:https?://(?:dx\.)?doi\.org/)?", re.IGNORECASE),
 }
 _ENCLOSED = re.compile(r"\(([^()]*)\)|\[([^][]*)\]|\"([^\"]*)\"|“([^“”]*)”|‘([^‘]*)’|«([^«»]*)»")
@@ -131,6 +132,8 @@ def _parted(part: str, text: str) -> dict[str, str]:
         return {"year": year[0]} if (year := _YEAR.search(text)) else {}
     if part == "volume" and (both := _VOLUME_AND_ISSUE.fullmatch(text)):
         return {"volume": both[1], "issue": both[2] or both[3]}
+    if part in ("doi", "url"):  # A space in one is where its line was broken.
+        return {part: text.replace(" ", "")}
     if part != "pages":
         return {part: text}
     if not (pages := _PAGES.fullmatch(text.rstrip("."))):

@@ -23,6 +23,8 @@ def write_references(records: Iterable[Record], path: PathLike, *, cite: Mapping
     """
     if (suffix := Path(path).suffix.lower()) not in _WRITERS:
         raise FieldcutError(f"{path}: the extension picks the format. End the name with .ris or .bib.")
+    if hasattr(records, "columns"):
+        raise FieldcutError("records is a table. Give what a model's parse returns, as in model.parse(frame['text']).")
     check_parts(cite or {}, records.labels if isinstance(records, Parsed) else list(cite or ()))
     with writing(path) as file:
         _write(file, suffix, records, cite or {})
