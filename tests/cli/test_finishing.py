@@ -7,6 +7,8 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
+from fieldcut.formats.source import CHUNK_ROWS
+
 ORDERS = [
     "2 x mug £8; tea towel £4 to Leeds",
     "desk lamp £20; 3 x bulb £6; 2 x fuse £1 to York",
@@ -52,9 +54,20 @@ def test_each_group_gets_a_row_with_the_rest_of_its_record(cut, table, given, ki
     assert cut(f"orders.{given} {EXPLODE} -o out.{kind}").code == 0
     rows = pq.read_table("out.parquet").to_pylist() if kind == "parquet" else table(f"out.{kind}")
     assert groups_in(rows) == GROUPS
-    assert " ".join(rows[0]) == (
-        "row id raw count item price price_amount price_currency price_low price_high town confidence"
-    )
+    ranges = "price_low price_high " * (kind == "parquet")
+    assert " ".join(rows[0]) == f"row id raw count item price price_amount price_currency {ranges}town confidence"
+
+
+@pytest.mark.parametrize("given", ["csv", "xlsx"])
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_column_for_ranges_or_lists_is_kept_if_even_the_last_row_fills_it(run, save, table, given, kind):
+    Path("marked.txt").write_text("box of [2](size)\nbox of [3 to 4](size)\n")
+    for last, extras in (("box of 2", []), ("box of 3 to 4", ["size_low", "size_high"])):
+        save(f"in.{given}", [["raw"], *[["box of 2"]] * (CHUNK_ROWS + 1), [last]])
+        assert run(f"cut in.{given} --examples marked.txt --type size=number --final -o out.{kind}").code == 0
+        rows = table(f"out.{kind}")
+        assert list(rows[-1]) == ["raw", "size", "size_value", *extras, "confidence"]
+        assert [float(rows[-1][name]) for name in extras] == [3, 4][: len(extras)] and len(rows) == CHUNK_ROWS + 2
 
 
 def test_json_lines_get_a_record_for_each_group(cut):

@@ -38,7 +38,9 @@ def test_a_frame_gives_what_the_command_gives_for_a_table(library, tmp_path, mon
     frame = filled(library)
     done = fieldcut.cut(frame, column="raw", types={"year": "year"}, values={"town": "towns.txt"})
     assert type(done) is type(frame) and rows_of(frame) == rows_of(filled(library))
-    assert rows_of(done) == pq.read_table("out.parquet").to_pylist()
+    assert (
+        rows_of(done) == pq.read_table("out.parquet").drop_columns(["year_values", "year_low", "year_high"]).to_pylist()
+    )
     assert [(row["item"], row["town"], row["year_value"]) for row in rows_of(done)] == STOCK
     assert rows_of(done)[10]["town_name"] == "Cologne" and list(done.columns)[-1] == "confidence"
 
@@ -116,3 +118,13 @@ def test_an_empty_frame_gains_the_columns(library):
 def test_what_cannot_be_cut_is_explained(frame, options, message):
     with pytest.raises(FieldcutError, match=message):
         fieldcut.cut(frame, **options)
+
+
+@both
+def test_the_reference_dates_may_be_given_as_a_column(library):
+    frame = library.DataFrame({"raw": ["paid Jun 4", "paid Jul 5"], "on": [dt.date(2020, 7, 1), dt.date(2023, 8, 1)]})
+    options = {"examples": ["paid [May 3](day)"], "types": {"day": "date"}}
+    done = fieldcut.cut(frame, "raw", reference_date=frame["on"], **options)
+    assert list(done["day_iso"]) == ["2020-06-04", "2023-07-05"]
+    with pytest.raises(FieldcutError, match="one date for each row"):
+        fieldcut.cut(frame, "raw", reference_date=[2020], **options)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from fieldcut.arrays import Offsets
@@ -56,8 +57,12 @@ class Rows:
             columns=[taken(column, rows) for column in self.columns],
             objects=self.objects and taken(self.objects, rows),
             lines=(),
-            shown=shown and (lambda column: taken(shown(column), rows)),
+            shown=shown and partial(_shown_in, shown, rows),
         )
+
+
+def _shown_in(shown: Callable[[int], Any], rows: Offsets, column: int) -> Any:
+    return taken(shown(column), rows)
 
 
 def taken(cells: Any, rows: Offsets) -> Any:

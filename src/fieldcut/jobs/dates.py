@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,12 +13,17 @@ from fieldcut.formats.source import Rows, Source
 from fieldcut.models.model import Model
 from fieldcut.models.parsed import Parsed
 from fieldcut.text.column import as_column
-from fieldcut.values.date_columns import DateReader, added, reference_day
+from fieldcut.values.date_columns import DateReader, added, is_column, reference_day
 from fieldcut.values.dates import Evidence
 
 
 def references_of(source: Source, given: object) -> Callable[[Rows], Any]:
-    """What gives the `reference_date` of some rows. `given` is None, a date, or the name of a column of `source`."""
+    """What gives the `reference_date` of some rows. `given` is None, a date, or a column of `source` or its name."""
+    if is_column(given):
+        cells = list(cast(Iterable[Any], given))
+        if len(cells) != source.size:
+            raise FieldcutError("reference_date must have one date for each row. Or give one date, or a column's name.")
+        return lambda rows: cells[rows.first : rows.first + len(rows.texts)]
     try:
         if given is not None:
             reference_day(given)

@@ -1,7 +1,12 @@
 """A finished output: one with no stamps, and perhaps a row for each group of some fields."""
 
+import pickle
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -16,6 +21,8 @@ from fieldcut.formats.stamps import free_name, is_confidence
 from fieldcut.models.groups import ROW, columns_of, exploded, list_columns
 from fieldcut.models.parsed import Parsed
 
+_EXTRAS = ("_amounts", "_values", "_low", "_high")
+
 
 def finished(layout: Layout, labels: Sequence[str], fields: Sequence[str]) -> Layout:
     """`layout` without its ticks and stamps, and with the row numbers that exploding `fields` needs."""
@@ -26,6 +33,45 @@ def finished(layout: Layout, labels: Sequence[str], fields: Sequence[str]) -> La
     if not fields:
         return layout
     return replace(layout, header=[*layout.header, free_name(ROW, layout.header)], numbers=len(layout.header))
+
+
+def without_empty_extras(
+    layout: Layout, labels: Sequence[str], chunks: Iterable[Chunk], source: Source
+) -> tuple[Layout, Iterable[Chunk]]:
+    """`layout` without those columns for ranges and lists that no row fills, and the same `chunks`.
+
+    The last row may be the first to fill one, so the chunks of a file wait in a temporary file that has no name.
+    """
+    extras = {at for name, at in layout.places.items() if name not in labels and name.rstrip("_").endswith(_EXTRAS)}
+    if not (empty := extras - set(layout.dropped)):
+        return layout, chunks
+
+    def noted(chunk: Chunk) -> Chunk:
+        empty.difference_update([at for at in empty if not _is_empty(chunk.columns[at])])
+        return chunk
+
+    held = list(map(noted, chunks)) if source.kind == "frame" else _spooled(map(noted, chunks))
+    return replace(layout, dropped={*layout.dropped, *empty}, filled=set(layout.filled) - empty), held
+
+
+def _is_empty(cells: Any) -> bool:
+    return bool(len(cells) == (cells.count(None) if isinstance(cells, Sequence) else cells.null_count))
+
+
+def _spooled(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """`chunks`, all of which have been made by the time that this returns."""
+    with ExitStack() as files:
+        spool = files.enter_context(TemporaryFile())
+        for chunk in chain(chunks, [None]):
+            pickle.dump(chunk, spool, pickle.HIGHEST_PROTOCOL)
+        spool.seek(0)
+        files.pop_all()
+
+    def read_back() -> Iterator[Chunk]:
+        with spool:
+            yield from iter(partial(pickle.load, spool), None)
+
+    return read_back()
 
 
 def exploded_chunks(

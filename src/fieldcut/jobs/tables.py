@@ -25,7 +25,7 @@ from fieldcut.formats.stamps import (
     value_columns,
 )
 from fieldcut.jobs.filling import Filling
-from fieldcut.jobs.finishing import exploded_chunks, finished
+from fieldcut.jobs.finishing import exploded_chunks, finished, without_empty_extras
 from fieldcut.jobs.job import Changes
 from fieldcut.jobs.stamping import filled_columns
 from fieldcut.models.parsed import Parsed
@@ -62,7 +62,9 @@ def laid_out(
             return exploded_chunks(chunk, result.parsed, table, layout, shape.explode, source)
         return [chunk if shape.final else chunk._replace(doubtful=_doubtful(result.parsed, layout))]
 
-    every = chain.from_iterable(map(chunks, chain([first], results)))
+    every: Iterable[Chunk] = chain.from_iterable(map(chunks, chain([first], results)))
+    if shape.is_final and suffix != ".parquet":  # Parts of one data set must have the same columns.
+        layout, every = without_empty_extras(layout, labels, every, source)
     return Table(layout, (_for_sheet(chunk, layout) for chunk in every) if suffix == ".xlsx" else every, labels, schema)
 
 

@@ -71,7 +71,7 @@ def write(file: IO[bytes], output: Output) -> None:
     widths = {at: width(title, cells) for at, (title, cells) in enumerate(titles, 1)}
     hidden = [at for at, title in enumerate(layout.kept(layout.header), 1) if is_stamp_title(title)]
     # Formulas and charts refer to cells by their place, so a copy must keep every row and column where it is.
-    is_unmoved = (order := layout.kept(range(len(layout.header)))) == list(range(max(len(order), len(source.header))))
+    is_unmoved = layout.kept(range(len(layout.header)))[: len(source.header)] == list(range(len(source.header)))
     if source.keeps_workbook(output.suffix) and is_unmoved:
         _write_copy(file, source, layout, runs, widths, hidden)
         return
@@ -142,7 +142,8 @@ def _write_copy(
 ) -> None:
     """Write a copy of the workbook of `source`, changing only those cells of the filled columns that differ."""
     origin: Origin = source.detail
-    header, filled = layout.kept(layout.header), sorted(layout.filled)
+    header, order = layout.kept(layout.header), layout.kept(range(len(layout.header)))
+    filled = [place for place, at in enumerate(order) if at in layout.filled]
     top, columns = len(source.above) + 1, [at + 1 for at in filled]
     height, last = top + (source.size or 0), max(map(len, [header, *source.above]))
     check_fits(height, last)
