@@ -1,7 +1,6 @@
 """`fieldcut convert`: examples from one format to another."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from fieldcut.cli.options import add_encoding
 from fieldcut.cli.terminal import say
@@ -29,10 +28,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     import fieldcut
-    from fieldcut.formats.registry import EDITED_TABLES
-    from fieldcut.jobs.corrections import check_keeps_corrections
 
-    if Path(args.output).suffix.lower() in EDITED_TABLES:  # Only stamps tell corrections from converted rows.
-        check_keeps_corrections(args.output)
     rows = fieldcut.convert(args.source, args.output, to=args.to, column=args.column, encoding=args.encoding)
     say(f"Converted {counted(rows, 'record')}.")

@@ -48,18 +48,11 @@ def bools(mask: pa.Array) -> Bools:
 
 
 def utf8(texts: pa.Array) -> tuple[NDArray[np.uint8], Offsets]:
-    """The bytes of all `texts`, and where each one's start. Arrow may keep bytes for a null."""
+    """The bytes of all `texts`, read-only, and where each one's start. A null has none."""
     if not len(texts):
-        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
+        return np.frombuffer(b"", np.uint8), np.zeros(1, np.int64)
     _, offsets, data = texts.buffers()
     starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
-    return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0]
-
-
-def rows_with(marks: Bools, offsets: Offsets) -> Bools:
-    """For each text, whether any of its bytes has a mark. This is several times as fast as a regular expression."""
-    found = np.zeros(len(offsets) - 1, np.bool_)
-    if marks.any():
-        filled = offsets[1:] > offsets[:-1]
-        found[filled] = np.logical_or.reduceat(marks, offsets[:-1][filled])
-    return found
+    if texts.null_count and (np.diff(starts).astype(np.bool_) & bools(texts.is_null())).any():  # Arrow allows that.
+        return utf8(texts.fill_null(""))
+    return np.frombuffer(memoryview(data or b"").toreadonly(), np.uint8)[starts[0] : starts[-1]], starts - starts[0]

@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
 
@@ -79,6 +80,10 @@ class Input:
 
     def lines(self) -> Iterator[str]:
         """The lines, each with its line end."""
+        return chain.from_iterable(map(_lines_of, self.blocks()))
+
+    def blocks(self) -> Iterator[str]:
+        """The text, some whole lines at a time."""
         number, rest = 0, ""  # `rest` is the last line so far, which the next block may continue.
         try:
             blocks = iter(partial(self.rewound().read1, _BLOCK), b"")
@@ -89,10 +94,14 @@ class Input:
                         "If it is text, save it again as UTF-8."
                     )
                 rest += block
-                if "\n" in block or "\r" in block or len(rest) > limits.LINE_CHARACTERS:
-                    *lines, rest = self._checked(io.StringIO(rest, newline="").readlines(), number)
-                    number += len(lines)
-                    yield from lines
+                if len(rest) > limits.LINE_CHARACTERS:
+                    self._check_lengths(_lines_of(rest), number)
+                end = block.rfind("\n") + 1
+                if end := block.rfind("\r", end, -1) + 1 or end:  # A last \r may be half of a line end.
+                    end += len(rest) - len(block)
+                    whole, rest = rest[:end], rest[end:]
+                    number += whole.count("\n") or whole.count("\r")
+                    yield whole
         except UnicodeError as error:
             read = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             number += 1 + rest.count("\n") + read.count(b"\n")
@@ -101,15 +110,19 @@ class Input:
                 '(in Excel, "CSV UTF-8"), or if it is the main input, name its encoding, as in '
                 "--encoding windows-1252. Unpack a compressed file, and save any other workbook as .xlsx."
             ) from None
-        yield from io.StringIO(rest, newline="")
+        if rest:
+            yield rest
 
-    def _checked(self, lines: list[str], before: int) -> list[str]:
+    def _check_lengths(self, lines: list[str], before: int) -> None:
         if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
             raise LineTooLong(
                 f"{self.name}, line {before + lines.index(longest) + 1}: longer than the limit of "
                 f"{limits.LINE_CHARACTERS:,} characters. Put each record on a line of its own."
             )
-        return lines
+
+
+def _lines_of(text: str) -> list[str]:
+    return io.StringIO(text, newline="").readlines()
 
 
 def _encoding_called(name: str) -> Any:

@@ -9,6 +9,7 @@ from fieldcut.formats.labels import prodigy
 from fieldcut.formats.opening import PathLike, check_output, same_file
 from fieldcut.formats.registry import (
     BY_SUFFIX,
+    EDITED_TABLES,
     TEXT,
     TOOLS,
     Format,
@@ -16,6 +17,7 @@ from fieldcut.formats.registry import (
     output_suffix,
 )
 from fieldcut.formats.source import Reading
+from fieldcut.jobs.corrections import check_keeps_corrections
 from fieldcut.jobs.examples import read_examples, write_examples
 from fieldcut.records import Record, checked
 
@@ -32,6 +34,8 @@ def convert(
         raise FieldcutError(f"{target}: that is the input too, and another format may hold less. Write to a new file.")
     check_output(target)
     with protecting(target):
+        if Path(target).suffix.lower() in EDITED_TABLES:  # Only stamps tell corrections from converted rows.
+            check_keeps_corrections(target)
         rows = _held(_read(source, Reading(column, encoding=encoding)), form, source)
         write_examples(rows, target, form=form)
     return len(rows)

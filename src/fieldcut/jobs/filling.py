@@ -94,7 +94,12 @@ def find_filling(
     else:
         likely = {at: filled for at, filled in cells.items() if filled and (not few or _is_few(filled, rows))}
         taken = _from_the_text(source, likely, [(types or {}).get(name) for name in names], few, guessed)
-        if few and labels and stamp is None and not any(names[at] in labels for at in taken):
+        if taken and few and labels and stamp is None and not any(names[at] in labels for at in taken):
+            message = (
+                f"{source.name}: did not learn from {listed([header[at] for at in taken])}, since the fields are "
+                f"called {listed(list(labels))}. Rename the columns, or if they are new fields, add --field-columns."
+            )
+            warnings.warn(message, FieldcutWarning, stacklevel=2)
             taken = []
     columns = [*guessed, *(at for at in taken if at not in guessed)]
     if twice := [name for name, count in Counter(folded(names[at]) for at in columns).items() if count > 1]:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fieldcut.arrays import Hashes
 from fieldcut.formats.plain import numbered
 from fieldcut.formats.source import Source
 from fieldcut.jobs.examples import typed_examples
@@ -16,6 +17,7 @@ from fieldcut.jobs.locate import locate, occurs
 from fieldcut.learning.checks import sample
 from fieldcut.learning.data import Progress, quiet
 from fieldcut.records import Record, Span
+from fieldcut.text.arrow import as_arrow
 from fieldcut.text.batch import Column
 from fieldcut.text.column import as_column
 
@@ -45,6 +47,18 @@ class Job:
         """The example from elsewhere that has this text, or else one that differs from it only in its spaces."""
         example = self.given.get(text) or self._given_by_key.get(text_key(text))
         return example and respaced(example, text)
+
+    def maybe_labelled(self, texts: Sequence[str | None]) -> list[tuple[int, str]]:
+        """The rows and texts that may be `given` or `asked`. A cheap hash rules out nearly all others."""
+        if not self.given and not self.asked:
+            return []
+        column = as_column(texts)
+        rows = np.flatnonzero(np.isin(_key_hashes(column), self._labelled_hashes))
+        return [(row, text) for row, text in zip(rows.tolist(), column.take(rows)[:], strict=True) if text]
+
+    @cached_property
+    def _labelled_hashes(self) -> Hashes:
+        return _key_hashes(as_column([*self.given, *self.asked]))
 
     @cached_property
     def _given_by_key(self) -> dict[str, Record]:
@@ -93,6 +107,15 @@ def _asked(filling: Filling) -> list[Record]:
 def text_key(text: str) -> str:
     """What two texts share if they differ only in the kind or the amount of their spaces."""
     return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def _key_hashes(texts: Column) -> Hashes:
+    """A number for each text, which texts with one `text_key` share: a sum over its visible ASCII characters."""
+    data, offsets = as_arrow(texts).utf8()
+    visible = np.maximum(data[: offsets[-1]].view(np.int8), ord(" ")) - ord(" ")  # Other bytes are negative or spaces.
+    hashes, filled = np.zeros(len(texts), np.int64), texts.lengths > 0
+    hashes[filled] = np.add.reduceat(visible, offsets[:-1][filled], dtype=np.int32)
+    return hashes
 
 
 def respaced(example: Record, text: str) -> Record:

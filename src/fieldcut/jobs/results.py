@@ -9,7 +9,9 @@ from fieldcut.formats.output import WORKING, Output, Result, Shape, Table
 from fieldcut.formats.registry import BY_SUFFIX, function, output_suffix
 from fieldcut.formats.source import Rows, Source
 from fieldcut.jobs.filling import Filling
+from fieldcut.jobs.finishing import exploded_records
 from fieldcut.jobs.job import Changes
+from fieldcut.jobs.tables import laid_out
 from fieldcut.models.parsed import Parsed
 
 
@@ -36,14 +38,10 @@ def write_results(
     """Write the rows of `source`, which has been `fitted` to `path`, with their fields."""
 
     def table() -> Table:
-        from fieldcut.jobs.tables import laid_out  # Only tables need Arrow.
-
         return laid_out(source, results, filling, changes, shape, suffix, in_place)
 
     changes, suffix, in_place = Changes(), output_suffix(path), same_file(path, source.name)
     if shape.explode and not BY_SUFFIX[suffix].is_table:
-        from fieldcut.jobs.finishing import exploded_records
-
         source, results = exploded_records(source, results, shape.explode)
     stale = () if filling.stamp is None else (*filling.fields.values(), *filling.derived, filling.stamp)
     output = Output(source, suffix, results, table, in_place, stale, cite or {})

@@ -102,18 +102,13 @@ def parse_some(model: Model, job: Job, texts: Sequence[str]) -> Parsed:
 
 
 def _asked_rows(job: Job, texts: Sequence[str | None]) -> dict[int, Record]:
-    rows = enumerate(texts[:] if job.asked else ())
-    return {row: job.asked[text] for row, text in rows if text and text in job.asked}
+    return {row: job.asked[text] for row, text in job.maybe_labelled(texts) if text in job.asked}
 
 
 def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
-    own = {}
-    for row, text in enumerate(rows.texts[:] if job.marked or job.given else ()):
-        if rows.first + row in job.marked:
-            own[row] = job.marked[rows.first + row]
-        elif text and (example := job.given_for(text)):
-            own[row] = example
-    return own
+    own = {row: example for row, text in job.maybe_labelled(rows.texts) if (example := job.given_for(text))}
+    marked = job.marked.keys() & range(rows.first, rows.first + len(rows.texts)) if job.marked else ()
+    return dict(sorted((own | {row - rows.first: job.marked[row] for row in marked}).items()))
 
 
 def completed(example: Record, guess: Record) -> Record:

@@ -1,11 +1,14 @@
 """Finding how a file separates and quotes its cells."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
 
+import numpy as np
+
+from fieldcut.formats.delimited.kernels import TOO_LONG
+from fieldcut.formats.delimited.quotes import has_whole_ends, long_rows
+from fieldcut.formats.delimited.splitting import Dialect, split
 from fieldcut.formats.header import HEAD_ROWS, find_header, folded
 from fieldcut.formats.opening import Input
 
@@ -14,30 +17,13 @@ _SEPARATORS = ",;\t|"
 _SOMETIMES_UNQUOTED = "\t|"
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """How a file separates and quotes its cells."""
-
-    separator: str = ","
-    spaced: bool = False  # A space follows each separator.
-    quoted: bool = True
-    has_bom: bool = False  # It starts with a byte-order mark, which is how Excel knows UTF-8.
-
-    def reader(self, lines: Iterable[str], strict: bool = True) -> Any:
-        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced, quoting=quoting, strict=strict)
-
-
 def find_dialect(file: Input, column: str | None) -> Dialect:
     """The dialect that finds `column`, splits the header, and gives most rows its width. The extension breaks a tie."""
     has_bom = file.needs_mark()
     lines = list(islice(file.lines(), HEAD_ROWS))
 
     def fit(dialect: Dialect) -> tuple[bool, bool, float, int]:
-        try:
-            rows = list(dialect.reader(lines, strict=False))
-        except csv.Error:
-            rows = []
+        rows = list(chain.from_iterable(split(lines, dialect)))
         at = find_header(rows, column)
         if not any(rows):
             return False, False, 0, 0
@@ -56,26 +42,14 @@ def find_dialect(file: Input, column: str | None) -> Dialect:
 
 def _has_stray_quote(file: Input, dialect: Dialect) -> bool:
     """Whether the quotes do not pair up, or a pair would join lines that are each a whole row."""
-    separators: list[int] = []  # In each line of the current row
-
-    def lines() -> Iterator[str]:
-        for line in file.lines():
-            separators.append(line.count(dialect.separator))
-            yield line
-
-    try:
-        for row in dialect.reader(lines()):
-            if len(separators) > 1 and min(separators[0], separators[-1]) >= max(1, len(row) - 1):
-                return True
-            separators.clear()
-    except csv.Error as error:
-        return not is_too_long(error) or min(separators) > 0
+    for rows in split(file.blocks(), dialect):
+        for row, cells in rows.rows(np.flatnonzero(rows.faults)[:1]):
+            # A cell past the limit is the work of a stray quote only if its lines have separators.
+            lines = rows.lines[row + 1] - rows.lines[row]
+            return bool(rows.faults[row] != TOO_LONG or 2 * "".join(cells).count(dialect.separator) > lines)
+        if any(has_whole_ends(row, dialect.separator) for row in long_rows(rows)):
+            return True
     return False
-
-
-def is_too_long(error: csv.Error) -> bool:
-    """Whether `error` is for a cell past the limit."""
-    return "field limit" in str(error)
 
 
 def _is_spaced(lines: Sequence[str], separator: str) -> bool:

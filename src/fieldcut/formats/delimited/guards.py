@@ -32,5 +32,4 @@ def _starting_with(characters: bytes, cells: pa.Array) -> dict[int, str]:
     is_wanted[list(characters)] = True
     filled = np.flatnonzero(offsets[1:] > offsets[:-1])
     rows = filled[is_wanted[data[offsets[filled]]]]
-    found = strings(cells.take(rows)) if len(rows) else []
-    return {row: cell for row, cell in zip(rows.tolist(), found, strict=True) if cell}
+    return dict(zip(rows.tolist(), strings(cells.take(rows)), strict=True)) if len(rows) else {}

@@ -1,26 +1,24 @@
-"""Writing CSV and TSV, a column at a time. Arrow's own writer would put quotes round every text."""
+"""Writing CSV and TSV."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
-from functools import reduce
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fieldcut.formats.arrow_cells import cell_texts, python_cells, spelled
-from fieldcut.formats.arrow_text import TEXT, joined, rows_with, text_array, utf8
-from fieldcut.formats.delimited.dialects import Dialect
+from fieldcut.formats.arrow_cells import cell_texts, spelled
+from fieldcut.formats.arrow_text import TEXT, text_array, utf8
 from fieldcut.formats.delimited.guards import guarded
+from fieldcut.formats.delimited.kernels import NO_QUOTE, QUOTE, join_rows
+from fieldcut.formats.delimited.splitting import Dialect
 from fieldcut.formats.header import cell_text
 from fieldcut.formats.opening import write_text
 from fieldcut.formats.output import Layout, Output
 from fieldcut.formats.source import Rows, Source
 
 _AMOUNT = r"^-[\d., $£€¥₹]+$"  # A spreadsheet reads it as a number, so it needs no guard.
-_LINE_END = "\r\n"
 
 
 def write(file: IO[bytes], output: Output) -> None:
@@ -38,7 +36,7 @@ def write(file: IO[bytes], output: Output) -> None:
             titles[at] = source.detail.header[at] if new == old else titles[at]
     write_text(file, "\ufeff" * dialect.has_bom)
     for row in [*(source.above if output.in_place else ()), titles]:
-        file.write(_lines([text_array([cell]) for cell in row], dialect) if row else _LINE_END.encode())
+        file.write(_lines([text_array([cell]) for cell in row], dialect) if row else b"\r\n")
     for rows, columns, _ in table.chunks:
         kept = layout.kept(range(len(columns)))
         file.write(_lines([_as_written(at, columns[at], rows, source, layout) for at in kept], dialect))
@@ -61,35 +59,14 @@ def _as_written(at: int, cells: Any, rows: Rows, source: Source, layout: Layout)
 
 
 def _texts(cells: Any, is_filled: bool) -> pa.Array:
-    """`cells` as text. In a column of nothing but numbers, a float keeps its decimal point."""
-    if not isinstance(cells, Sequence):
-        if cells.type in (TEXT, pa.string()) or pa.types.is_integer(cells.type):
-            return cell_texts(cells)
-        if is_filled:
-            return spelled(cells, str if pa.types.is_floating(cells.type) else cell_text)
-        cells = python_cells(cells)
-    if set(map(type, cells)) <= {int, float, date, type(None)}:
-        return text_array(None if cell is None else str(cell) for cell in cells)
-    return cell_texts(cells)
+    is_value = is_filled and not isinstance(cells, Sequence) and cells.type != TEXT
+    return spelled(cells, cell_text) if is_value else cell_texts(cells)
 
 
 def _lines(columns: Sequence[pa.Array], dialect: Dialect) -> memoryview:
     """The bytes of the rows that have these `columns`."""
-    *others, last = (_quoted(cells, dialect) for cells in columns)
-    if not others:  # Many readers skip a blank line.
-        last = pc.if_else(pc.equal(last.fill_null(""), ""), pa.scalar('""', TEXT), last)
-    return utf8(joined(*others, joined(last, _LINE_END), separator=dialect.separator))[0].data
-
-
-def _quoted(cells: pa.Array, dialect: Dialect) -> pa.Array:
-    """`cells`, with quotes round those that need them."""
-    data, offsets = utf8(cells)
+    text, ends = utf8(pa.concat_arrays(columns))
     quotes_are_text = not dialect.quoted and dialect.separator == "\t"  # Not so with bars, which a repeated field has.
-    special = dialect.separator + _LINE_END + ("" if quotes_are_text else '"')
-    needs_quotes = rows_with(reduce(np.logical_or, (data == byte for byte in special.encode())), offsets)
-    if not needs_quotes.any():
-        return cells
-    if not quotes_are_text and (data == ord('"')).any():
-        cells = pc.replace_substring(cells, '"', '""')
-    quotes = text_array(["", '"']).take(needs_quotes.view(np.uint8))
-    return joined(quotes, cells, quotes)
+    out = np.empty(2 * len(text) + 4 * len(ends), np.uint8)
+    size = join_rows(text, ends, len(columns), ord(dialect.separator), NO_QUOTE if quotes_are_text else QUOTE, out)
+    return out[:size].data

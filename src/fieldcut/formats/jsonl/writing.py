@@ -26,7 +26,7 @@ from fieldcut.text.names import INPUT, input_name, unused
 _OURS = ("text", "spans", "confidence")
 _LINE_BREAKS = "\x85\u2028\u2029"  # JSON allows these, but many readers end a line at them.
 # What may need an escape. In Arrow, U+FFFD may stand for a lone surrogate.
-_SPECIAL = rf'["\\\x00-\x1f{_LINE_BREAKS}\x{{fffd}}]'
+_SPECIAL = rf'"\\\x00-\x1f{_LINE_BREAKS}\x{{fffd}}'
 _STEPS = 10_000  # A confidence has four decimals.
 _encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 _encode_by_line = json.JSONEncoder(ensure_ascii=False, default=cell_text, separators=("\n", ": ")).encode
@@ -75,10 +75,12 @@ def _own_keys(rows: Rows, key: str) -> list[Any]:
         start = {unused(name, _OURS, INPUT): value for name, value in others.items()}
         return _encode({**start, "text": data[key]} if key == "text" else start)
 
-    pairs = zip(rows.lines or [""] * len(rows.objects), rows.objects, strict=True)
-    starts = [(line if line and needed.isdisjoint(data) else rewritten(data))[:-1] for line, data in pairs]
-    lines = _escaped(text_array(starts), f"[{_LINE_BREAKS}]", lambda some: map(_on_one_line, taken(starts, some)))
-    return [lines] if key == "text" else [lines, ', "text": ', _strings(rows.texts)]
+    lines = list(rows.lines) or [""] * len(rows.objects)
+    for row in [row for row, data in enumerate(rows.objects) if not (lines[row] and needed.isdisjoint(data))]:
+        lines[row] = rewritten(rows.objects[row])
+    array = _escaped(text_array(lines), _LINE_BREAKS, lambda some: map(_on_one_line, taken(lines, some)))
+    start = pc.binary_slice(array.view(pa.large_binary()), 0, -1).view(TEXT)
+    return [start] if key == "text" else [start, ', "text": ', _strings(rows.texts)]
 
 
 def _columns(rows: Rows, source: Source, dropped: Collection[int]) -> list[Any]:
@@ -112,8 +114,8 @@ def _strings(texts: Sequence[str | None]) -> pa.Array:
 
 
 def _escaped(texts: pa.Array, special: str, escape: Callable[[Offsets], Iterable[str]]) -> pa.Array:
-    """`texts`, where the few rows that match `special` are as `escape` gives them."""
-    rows = np.flatnonzero(bools(pc.match_substring_regex(texts, special)))
+    """`texts`, where the few rows that have a character of the class `special` are as `escape` gives them."""
+    rows = np.flatnonzero(bools(pc.match_substring_regex(texts, f"[{special}]")))
     return replaced(texts, dict(zip(rows.tolist(), escape(rows), strict=True)))
 
 
@@ -130,8 +132,11 @@ def _spans(parsed: Parsed) -> pa.Array:
     labels = text_array(f', "label": {_json(label)}, "text": "' for label in parsed.labels).take(cuts.fields)
     texts = _escaped(span_texts(as_arrow(parsed.texts), cuts), _SPECIAL, escape)
     rest = (*_confidences(cuts.span_confidence), *_typed(parsed))
-    spans = joined('{"start": ', starts, ', "end": ', ends, labels, texts, '"', *rest, "}")
-    return pc.binary_join(pa.LargeListArray.from_arrays(cuts.offsets, spans), pa.scalar(", ", TEXT))
+    is_last = np.zeros(len(cuts.starts) + 1, np.uint8)
+    is_last[cuts.offsets] = 1
+    closings = text_array(["}, ", "}"]).take(is_last[1:])
+    data, offsets = utf8(joined('{"start": ', starts, ', "end": ', ends, labels, texts, '"', *rest, closings))
+    return pa.LargeStringArray.from_buffers(len(parsed), pa.py_buffer(offsets[cuts.offsets]), pa.py_buffer(data))
 
 
 def _ends(result: Result) -> list[pa.Array]:

@@ -7,7 +7,7 @@ from typing import Any
 from fieldcut.formats.labels import doccano, label_studio
 from fieldcut.records import Record
 
-_KEYS = frozenset({*label_studio.KEYS, *doccano.KEYS})
+KEYS = frozenset({*label_studio.KEYS, *doccano.KEYS})
 
 
 def with_text(data: dict[str, Any], key: str) -> dict[str, Any]:
@@ -27,7 +27,7 @@ class Annotations:
 
     def add(self, row: int, data: Mapping[str, Any], text: str | None, place: str) -> None:
         """Take what is marked in `data`, if anything is."""
-        if text is None or _KEYS.isdisjoint(data):
+        if text is None or KEYS.isdisjoint(data):
             return
         if (example := label_studio.example_of(data, text, place, self.is_chosen)) is not None:
             self._tasks[row] = example

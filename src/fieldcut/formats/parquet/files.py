@@ -22,6 +22,8 @@ from fieldcut.text.arrow import holds_text
 from fieldcut.text.column import as_column
 from fieldcut.text.names import distinct_names
 
+# The bytes in all the columns of a chunk. More spread the cost of each call over wide rows, and hold more memory.
+CHUNK_BYTES = 16 << 20
 # The bytes in a row group that is written. Larger groups compress and scan better, and hold more memory.
 GROUP_BYTES = 32 << 20
 # Without a buffer, Arrow reads a row group's whole column at once, however large the group is.
@@ -68,6 +70,7 @@ def _read(name: str, parts: Sequence[_Part], reading: Reading) -> Source:
     int96 = _needs_int96(name, parts)
     unit = "ns" if int96 else "us"
     schema, total = _schema(name, parts, unit)
+    row_bytes = max(map(_row_bytes, parts))
 
     def batches(size: int) -> Iterator[pa.RecordBatch]:
         for part in parts:
@@ -75,7 +78,8 @@ def _read(name: str, parts: Sequence[_Part], reading: Reading) -> Source:
                 yield from (_conformed(each, part, schema) for each in table.iter_batches(size, use_threads=False))
 
     rows: list[Sequence[Any]] = []
-    for batch in batches(HEAD_ROWS):
+    for batch in batches(max(1, min(HEAD_ROWS, CHUNK_BYTES // row_bytes))):
+        row_bytes = max(row_bytes, batch.nbytes // max(1, len(batch)))  # A value that repeats is stored only once.
         with _damage_named(name):
             rows += zip(*(c.to_pylist() if holds_text(c.type) else [None] * len(c) for c in batch), strict=True)
         if len(rows) >= HEAD_ROWS:
@@ -87,7 +91,7 @@ def _read(name: str, parts: Sequence[_Part], reading: Reading) -> Source:
     if not holds_text(kind := schema.types[column]):
         raise FieldcutError(f"{name}: the column {header[column]!r} holds {kind}, not text. Choose another.")
     characters = sum(len(row[column] or "") for row in rows)
-    size = max(1, min(CHUNK_ROWS, CHUNK_CHARACTERS * len(rows) // max(1, characters)))
+    size = max(1, min(CHUNK_ROWS, CHUNK_BYTES // row_bytes, CHUNK_CHARACTERS * len(rows) // max(1, characters)))
 
     def chunks() -> Iterator[Rows]:
         first = 0
@@ -119,6 +123,13 @@ def _schema(name: str, parts: Sequence[_Part], int96_unit: str) -> tuple[pa.Sche
         if key not in schema.names:
             schema = schema.append(pa.field(key, _partition_type([part.partition.get(key) for part in parts])))
     return schema, total
+
+
+def _row_bytes(part: _Part) -> int:
+    """The bytes that a row takes up before compression, in the row group where that is most."""
+    with part.opened() as table:
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        return max((1 + group.total_byte_size // max(1, group.num_rows) for group in groups), default=1)
 
 
 def _partition_type(values: Sequence[str | None]) -> pa.DataType:
