@@ -1,6 +1,5 @@
 """Quotes and formula guards in CSV and TSV."""
 
-import csv
 from pathlib import Path
 
 import pytest
@@ -37,9 +36,7 @@ def test_cells_from_csv_go_back_as_they_were_and_new_ones_are_guarded(run, model
 
 
 @pytest.mark.parametrize("name", ["in.csv", "in.tsv"])
-def test_a_huge_quoted_cell_is_refused_for_its_size(run, monkeypatch, request, name):
+def test_a_huge_quoted_cell_is_refused_for_its_size(run, monkeypatch, name):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 1000)
-    earlier = csv.field_size_limit(1000)
-    request.addfinalizer(lambda: csv.field_size_limit(earlier))
     Path(name).write_text('text\n"' + "word\n" * 500 + '"\n')
     assert "line 2: a quoted cell is longer than the limit of 1,000" in run(f"parse price {name} --column text").err

@@ -135,6 +135,12 @@ def test_notes_and_full_columns_are_not_fields(run, save, table, rows, stock):
         assert len(read_examples("done.csv", column="raw")) == 5
 
 
+def test_filled_columns_that_match_no_field_are_pointed_out(run, save, rows, files):
+    save("in.csv", [["id", "raw", "thing", "place", "made"], *rows[1:]])
+    result = run("cut in.csv --examples five.txt -o done.csv")
+    assert result.code == 0 and "did not learn from 'thing', 'place', 'made', since the fields are called" in result.err
+
+
 def test_a_slip_in_a_field_that_one_example_has_is_an_error(run, save, rows):
     rows[0].append("colour"), rows[2].append("mauve")
     save("in.csv", rows)

@@ -121,6 +121,13 @@ def test_no_other_kind_of_output_replaces_a_corrected_table(run, model, line):
     assert_refused(run, f"{line} out.csv", "out.csv", "out.csv, row 10")
 
 
+def test_convert_in_python_does_not_replace_a_corrected_table(run, model):
+    run(f"{PARSE} -o out.csv")
+    edit_line("out.csv", 9, lambda row: row.replace(",,g", ",x,g"))
+    with pytest.raises(fieldcut.FieldcutError, match=r"out\.csv, row 10: you have corrected"):
+        fieldcut.convert("five.txt", "out.csv")
+
+
 def test_a_corrected_amount_is_not_replaced(run, files, save, table):
     line = f"{CUT} --type year=year -o out.csv"
     assert run(line).code == run(line).code == 0

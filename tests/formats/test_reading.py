@@ -6,6 +6,7 @@ import zipfile
 
 import openpyxl
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
@@ -13,8 +14,9 @@ from hypothesis import strategies as st
 
 from fieldcut import FieldcutError, Record, Span, limits
 from fieldcut.formats import opening
-from fieldcut.formats.registry import read_texts
+from fieldcut.formats.registry import open_source, read_texts
 from fieldcut.formats.seeds import read_seeds
+from fieldcut.formats.source import Reading
 from fieldcut.jobs.examples import read_examples, write_examples
 
 pytestmark = pytest.mark.filterwarnings("ignore::fieldcut.errors.FieldcutWarning")
@@ -167,6 +169,20 @@ def test_parquet_finds_its_text_column_and_refuses_numbers(tmp_path):
     assert read_texts(tmp_path / "a.parquet") == TEXTS
     with pytest.raises(FieldcutError, match="holds int64"):
         read_texts(tmp_path / "a.parquet", column="id")
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "csv", "jsonl"])
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_wide_side_column_makes_chunks_short(tmp_path, suffix, is_late):
+    """Parquet stores a repeated value once, and the first rows say nothing of a column that fills up later."""
+    pages = [""] * 300 + [f"{n}{'x' * 100_000}" for n in range(400)] if is_late else ["x" * 100_000] * 400
+    table, path = pa.table({"text": ["oak table"] * len(pages), "page": pages}), tmp_path / f"a.{suffix}"
+    if suffix == "jsonl":
+        path.write_text("\n".join(map(json.dumps, table.to_pylist())))
+    else:
+        (pq.write_table if suffix == "parquet" else pyarrow.csv.write_csv)(table, path)
+    sizes = [len(rows.texts) for rows in open_source(path, Reading()).chunks()]
+    assert sum(sizes) == len(pages) and max(sizes) < 400
 
 
 def test_a_prediction_is_never_an_example_and_an_empty_list_is_one(saved):

@@ -4,7 +4,9 @@ from itertools import count
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fieldcut.formats.stamps import read_title, stamp_title, stamped_columns
+from fieldcut.formats.arrow_stamps import row_stamps
+from fieldcut.formats.arrow_text import text_array
+from fieldcut.formats.stamps import read_title, stamp_of, stamp_title, stamped_columns
 
 DERIVED = ["confidence", "checked"]
 
@@ -34,3 +36,9 @@ def test_a_column_that_shares_a_hash_is_not_taken_for_the_field():
     assert stamped_columns(["item", "town", *DERIVED, title, other]) == {"item", "town", *DERIVED, title}
     fields, derived = read_title(title, ["item", *DERIVED, title, other])
     assert None in (*fields, *derived)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(*[st.none() | st.text("aé🚲\0\ud83d")] * 3), min_size=1))
+def test_columns_give_the_stamp_of_each_row(rows):
+    assert row_stamps([text_array(cells) for cells in zip(*rows, strict=True)]).to_pylist() == list(map(stamp_of, rows))

@@ -67,7 +67,8 @@ class Split:
         """The first `width` cells of each row, as columns. A short row is padded with empty cells."""
         places = self.starts[:-1] + np.arange(width)[:, None]
         cells = self.cells.take(pa.array(places.ravel(), mask=(places >= self.starts[1:]).ravel())).fill_null("")
-        return [cells.slice(at * len(self), len(self)) for at in range(width)]
+        # A slice would keep all the columns alive, and pickle them too.
+        return [pa.concat_arrays([cells.slice(at * len(self), len(self))]) for at in range(width)]
 
 
 def split(blocks: Iterable[str], dialect: Dialect) -> Iterator[Split]:
