@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
 Characters = NDArray[np.uint32]
 Doubles = NDArray[np.float64]
 Floats = NDArray[np.float32]

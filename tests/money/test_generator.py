@@ -17,5 +17,5 @@ def test_a_seed_fixes_the_records_and_all_their_markup_is_expanded(model):
 
 def test_the_reader_can_read_nearly_all_that_is_generated():
     spans = [(record.text, span) for record in generator.generate("money", 3000, 7) for span in record.spans]
-    found = (amounts_of(text, [span.start, span.end], conventions_of(None))[0] for text, span in spans)
-    assert sum(any(amount.value is not None for amount in amounts) for amounts in found) > 0.99 * len(spans)
+    found = (amounts_of(text, [(span.start, span.end)], conventions_of(None)) for text, span in spans)
+    assert sum(any(amount.value is not None for _, amount in amounts) for amounts in found) > 0.99 * len(spans)

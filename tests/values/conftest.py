@@ -27,7 +27,8 @@ def amounts():
 
     def read(marked, locale=None):
         text, edges = unmarked(marked)
-        return [(text[a.start : a.end], a) for a in amounts_of(text, edges, conventions_of(locale))[0]]
+        spans = list(zip(edges[::2], edges[1::2], strict=True))
+        return [(text[a.start : a.end], a) for _, a in amounts_of(text, spans, conventions_of(locale))]
 
     return read
 

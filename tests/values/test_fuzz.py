@@ -77,14 +77,14 @@ def test_reading_by_shapes_changes_no_amount(monkeypatch):
     generate = pytest.importorskip("fieldcut.money.generator", reason="needs num2words to generate text").generate
     rng, conventions = Random(0), conventions_of(None)
     records = generate("money", 3000, 1) + generate("price", 1000, 1)
-    shuffles = [str.maketrans("123456789", "".join(rng.sample("123456789", 9))) for _ in range(3)]
+    shuffles = [str.maketrans("0123456789", "".join(rng.choices("00123456789", k=10))) for _ in range(3)] + [{}]
     variants = [(record, digits, lead) for record in records for digits in shuffles for lead in ("", "word " * 12)]
     texts = [lead + record.text.translate(digits) for record, digits, lead in variants]
     edges = [[len(lead) + at for s in record.spans for at in (s.start, s.end)] for record, _, lead in variants]
     monkeypatch.setattr("fieldcut.values.pieces._PIECE_CHARACTERS", 500_000)
     found = refined(texts, edges)
     for row, text in enumerate(texts):
-        if is_standalone_amount(text, conventions):
-            edges[row] = [0, len(text)]
-        expected = [(a.start, a.end, a.value, a.currencies) for a in amounts_of(text, edges[row], conventions)[0]]
+        own = [0, len(text)] if is_standalone_amount(text, conventions) else edges[row]
+        spans = list(zip(own[::2], own[1::2], strict=True))
+        expected = [(a.start, a.end, a.value, a.currencies) for _, a in amounts_of(text, spans, conventions)]
         assert found[row] == expected, text

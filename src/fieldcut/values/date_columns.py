@@ -17,7 +17,6 @@ from fieldcut.values.dates import (
     Dates,
     Evidence,
     Readings,
-    completed,
     evidence_of,
     orders_allowed,
     readings_of,
@@ -109,7 +108,7 @@ def reference_day(reference: Any) -> int:
 
 def _dates(readings: Readings, evidence: Evidence, locale: str | None, order: str | None, references: Ints) -> Dates:
     orders = [order] if order else orders_allowed(evidence, locale)
-    return completed(*settled(readings, evidence, orders), references, nearest=bool(references.ndim))
+    return settled(readings, evidence, orders, references)
 
 
 def _readings_of_cells(cells: Any, locale: str | None) -> Readings:

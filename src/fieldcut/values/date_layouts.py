@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from fieldcut.values.date_words import DateWords
 from fieldcut.values.folding import folded
-from fieldcut.values.shapes import template_of
 
 ORDERS = ("dmy", "mdy", "ymd")
 READING_DIGITS = 10
+COPIED = 128  # In a template, character COPIED + i stands for character i of the date, and any other for itself.
 YEAR, MONTH, DAY = 1, 2, 3  # Precisions. A reading that does not exist has 0.
 
 _NONE = "0" * READING_DIGITS
@@ -73,13 +73,19 @@ def _parts(text: str, words: DateWords) -> tuple[list[_Part], bool] | None:
                 if not (len(parts) == 1 and _SUFFIX.fullmatch(gap)):
                     unknown.add(len(parts))
         if number:
-            parts.append(_Part(template_of(text, range(*number.span())), unit, gap))
+            parts.append(_Part(_template_of(number), unit, gap))
             done = number.end()
     if unknown - {0, len(parts)}:
         return None
     if maybe_weekday and (len(parts) > 3 or sum(part.unit == "month" for part in parts) > 1):  # "mar." is Tuesday too.
         parts = [part for part in parts if part is not maybe_weekday]
     return (parts, bool(unknown)) if parts else None
+
+
+def _template_of(number: re.Match[str]) -> str:
+    """The template that copies a number's digits. Digits of other scripts are part of a shape, so they stay."""
+    digits = enumerate(number[0], number.start())
+    return "".join([chr(COPIED + at) if digit.isascii() else str(int(digit)) for at, digit in digits])
 
 
 def _of_named(parts: list[_Part]) -> list[str]:

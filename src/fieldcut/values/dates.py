@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fieldcut.arrays import Bools, Ints, Offsets, Written
+from fieldcut.arrays import Bytes, Characters, Ints, Offsets, Written
+from fieldcut.compiled import kernel, step
 from fieldcut.records import Problem
-from fieldcut.values.date_layouts import DAY, MONTH, ORDERS, READING_DIGITS, layout_of
+from fieldcut.text.batch import code_points
+from fieldcut.values.date_layouts import COPIED, DAY, MONTH, ORDERS, READING_DIGITS, layout_of
 from fieldcut.values.date_words import date_words
-from fieldcut.values.shapes import ANY_DIGITS, Excerpts, filled, read_each_shape
+from fieldcut.values.shapes import ANY_DIGITS, Excerpts, read_each_shape
 
 # The share of a column's evidence that may be against an order, as typing errors and wrong cuts are. With more, the
 # column is taken to mix two orders.
 _STRAYS = 0.05
 _YEARS_AHEAD = 10  # How far past the reference date a two-digit year may fall: due dates do, and births do not.
-_DAYS = np.array([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31], np.int32)
-_ALTERNATIVE = len(ORDERS)
+_DAYS = (0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_DMY, _MDY, _YMD, _ALTERNATIVE = range(len(ORDERS) + 1)
+_UNREADABLE, _NO_ORDER, _NO_YEAR = map(int, (Problem.UNREADABLE, Problem.NO_ORDER, Problem.NO_YEAR))
+_ZERO, _DASH = map(ord, "0-")
+_ISO_PLACES = (9, 8, 6, 5, 3, 2, 1, 0)  # Where the digits of yyyymmdd stand in "2024-06-13", from the last
 
 
 class Readings(NamedTuple):
-    """The ways to read each of some dates, as `date_layouts` describes them. Each array is (4, dates)."""
+    """The ways to read each of some dates, as `date_layouts` describes them. Each array is (dates, 4)."""
 
     days: Ints  # yyyymmdd
-    year_digits: NDArray[np.uint8]
-    precision: NDArray[np.uint8]  # 0 where there is no such reading, or its numbers are out of range
+    year_digits: Ints
+    valid: Ints  # 0 where there is no such reading, or its numbers are out of range
 
 
 class Evidence(NamedTuple):
@@ -43,7 +47,7 @@ class Evidence(NamedTuple):
     @staticmethod
     def total(parts: Iterable[Evidence]) -> Evidence:
         """The evidence of a column, from that of its parts, of which there is at least one."""
-        return Evidence(*(np.sum(counts, axis=0) for counts in zip(*parts, strict=True)))
+        return reduce(lambda total, part: Evidence(*map(np.add, total, part)), parts)
 
 
 class Dates(NamedTuple):
@@ -54,12 +58,9 @@ class Dates(NamedTuple):
 
     def iso(self) -> Written:
         """Each date in ISO 8601, or empty."""
-        year, month, day = _parts(self.days)
-        out = np.full((len(year), 10), ord("-"), np.uint8)
-        for power, place in enumerate((9, 8, 6, 5, 3, 2, 1, 0)):
-            out[:, place] = self.days // 10**power % 10 + ord("0")
-        out[year == 0, :4], out[month == 0, 4:7], out[day == 0, 7:] = 0, 0, 0
-        return out.view("S10")[:, 0]
+        written = np.zeros(len(self.days), "S10")
+        _write_iso(self.days, written.view(np.uint8).reshape(-1, 10))
+        return written
 
 
 def readings_of(spans: Excerpts, locale: str | None) -> Readings:
@@ -69,94 +70,172 @@ def readings_of(spans: Excerpts, locale: str | None) -> Readings:
         return [layout_of(text, date_words(locale)) for text, *_ in spans.take(new).texts()]
 
     layouts, which = read_each_shape(spans, ANY_DIGITS, read, layouts_seen(locale))
-    written = filled(layouts or ["0" * 4 * READING_DIGITS], which, spans.characters, spans.lows)
-    digits = np.ascontiguousarray(written.view(np.uint8).reshape(-1, 4, READING_DIGITS).T) - np.uint8(ord("0"))
-    days = np.zeros(digits.shape[1:], np.int32)
-    for digit in digits[:8]:
-        days *= 10
-        days += digit
-    (year, month, day), year_digits, precision = _parts(days), digits[8], digits[9]
-    in_range = (year_digits < 4) | ((year >= 1000) & (year < 3000))
-    in_range &= (precision < MONTH) | ((month >= 1) & (month <= 12))
-    in_range &= (precision < DAY) | ((day >= 1) & (day <= 31))
-    return Readings(days, year_digits, precision * in_range)
+    readings = Readings(*np.empty((3, len(which), 4), np.int32))
+    _fill_layouts(code_points("".join(layouts)), which, spans.characters, spans.lows, *readings)
+    return readings
 
 
 def evidence_of(readings: Readings) -> Evidence:
     """What some dates show about their column."""
-    valid = readings.precision > 0
-    has_day, has_alternative = valid[:_ALTERNATIVE].any(axis=0), valid[_ALTERNATIVE]
-    rivals = np.array([has_day & ~has_alternative, has_alternative & ~has_day, has_day & has_alternative])
-    yearless = readings.year_digits[0] == 0
-    runs, pairs = ((rivals & yearless & family).sum(axis=1) for family in (_is_run(readings), ~_is_run(readings)))
-    either = valid[0] & valid[2] & (readings.days[0] != readings.days[2]) & ~yearless
-    ends = np.array([np.bincount(readings.days[order, either] % 100, minlength=32) for order in (0, 2)])
-    needs_order = has_day & ~(has_alternative & _is_run(readings))
-    doubts = needs_order & (valid[0] & valid[1] & (readings.days[0] != readings.days[1]), readings.year_digits[0] < 4)
-    return Evidence((~valid[:_ALTERNATIVE] & needs_order).sum(axis=1), runs, pairs, ends, doubts.sum(axis=1))
+    evidence = Evidence(*[np.zeros(shape, np.int64) for shape in (3, 3, 3, (2, 32), 2)])
+    _count_evidence(*readings, *evidence)
+    return evidence
 
 
 def orders_allowed(evidence: Evidence, locale: str | None) -> list[str]:
     """The column's order, or the two that remain if nothing settles it. Its own evidence outweighs the locale."""
-    against = evidence.against
-    possible = [order for order, count in zip(ORDERS, against, strict=True) if count <= _STRAYS * against[:2].max()]
+    against = evidence.against.tolist()
+    possible = [order for order, count in zip(ORDERS, against, strict=True) if count <= _STRAYS * max(against[:2])]
     if (usual := date_words(locale).order) in possible:
         return [usual]
     # Nearly any day-first date could be year-first. The doubt is real only if the last number varies more.
-    firsts, lasts = np.count_nonzero(evidence.ends, axis=1)
-    if possible == ["dmy", "ymd"] and lasts > firsts:
+    if possible == ["dmy", "ymd"] and np.count_nonzero(evidence.ends[1]) > np.count_nonzero(evidence.ends[0]):
         return possible
     return [order for order in possible if order != "ymd"] or possible or ["dmy", "mdy"]
 
 
-def settled(readings: Readings, evidence: Evidence, orders: list[str]) -> tuple[Dates, NDArray[np.uint8]]:
-    """Each date as it is written, in one of `orders`, and how many digits of its year are written."""
-    valid, at = readings.precision > 0, np.arange(readings.days.shape[1])
-    first, last = ORDERS.index(orders[0]), ORDERS.index(orders[-1])
-    (run_day, run_year, run_both), (pair_day, pair_year, pair_both) = evidence.runs, evidence.pairs
-    prefers_alternative = np.where(
-        _is_run(readings), run_day <= max(run_year, _STRAYS * run_both), pair_year > max(pair_day, _STRAYS * pair_both)
-    )
-    is_alternative = valid[_ALTERNATIVE] & (prefers_alternative | ~valid[:_ALTERNATIVE].any(axis=0))
-    chosen = np.where(is_alternative, _ALTERNATIVE, np.where(valid[first], first, last))
-    is_open = ~is_alternative & valid[first] & valid[last] & (readings.days[first] != readings.days[last])
-    problems = np.where(valid[chosen, at], Problem.NONE, Problem.UNREADABLE).astype(np.int32)
-    problems[is_open] = Problem.NO_ORDER
-    return Dates(readings.days[chosen, at], problems), readings.year_digits[chosen, at]
+def settled(readings: Readings, evidence: Evidence, orders: list[str], references: Ints) -> Dates:
+    """Each date in one of `orders`, with any missing year or century from `references`, in the form of `Dates.days`.
 
-
-def completed(dates: Dates, year_digits: NDArray[np.uint8], references: Ints, nearest: bool) -> Dates:
-    """`dates` with their missing years and centuries, from `references` in the form of `Dates.days`.
-
-    A date with no year falls on or before its reference, or with `nearest`, within six months of it. A reference that
-    is only a year is the date's year.
+    There is one reference, with no dimension, or one for each date. A date with no year falls on or before the one
+    reference, or within six months of its own. A reference that is only a year is the date's year.
     """
-    year, month, day = _parts(dates.days)
-    known_year, known_month, known_day = _parts(references)
-    ahead = 31 * (month - known_month) + day - np.where(known_day, known_day, 31)  # Days, near enough
-    shift = (ahead < -186).astype(np.int32) - (ahead > 186) if nearest else -(ahead > 0).astype(np.int32)
-    latest = known_year + _YEARS_AHEAD
-    year = np.where(year_digits == 2, latest - (latest - year) % 100, year)
-    year = np.where(year_digits == 0, known_year + shift * (known_month > 0), year)
-    is_leap = (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0))
-    exists = day <= _DAYS[np.minimum(month, 12)] - ((month == 2) & ~is_leap)
-    problems = np.where(exists, Problem.NONE, Problem.UNREADABLE).astype(np.int32)
-    problems[(year_digits < 4) & (known_year == 0)] = Problem.NO_YEAR
-    problems = np.where(dates.problems, dates.problems, problems)
-    return Dates(((year * 10_000 + month * 100 + day) * (problems == Problem.NONE)).astype(np.int32), problems)
-
-
-def _parts(days: Ints) -> tuple[Ints, Ints, Ints]:
-    year, months = days // 10_000, days // 100
-    return year, months - 100 * year, days - 100 * months
-
-
-def _is_run(readings: Readings) -> Bools:
-    """Whether each date is one run of digits whose alternative reading starts with a whole year: 2012 or 20121220."""
-    return np.asarray(readings.year_digits[_ALTERNATIVE] == 4)
+    (run_day, run_year, run_both), (pair_day, pair_year, pair_both) = evidence.runs.tolist(), evidence.pairs.tolist()
+    alternatives = run_day <= max(run_year, _STRAYS * run_both), pair_year > max(pair_day, _STRAYS * pair_both)
+    dates = Dates(*np.zeros((2, len(readings.days)), np.int32))
+    first, last = ORDERS.index(orders[0]), ORDERS.index(orders[-1])
+    _settle(*readings, first, last, *alternatives, references.ravel(), bool(references.ndim), *dates)
+    return dates
 
 
 @lru_cache(maxsize=8)
 def layouts_seen(locale: str | None) -> dict[int, str]:
     """The layout that each shape of date has been found to have."""
     return {}
+
+
+@kernel
+def _fill_layouts(
+    layouts: Characters, which: Ints, characters: Characters, lows: Offsets, days: Ints, year_digits: Ints, valid: Ints
+) -> None:
+    """Fill in the readings of each date from its layout, `which[date]`, and its digits, from `lows[date]` on."""
+    for date in range(len(which)):
+        for reading in range(4):
+            first, number = (4 * which[date] + reading) * READING_DIGITS, 0
+            for at in range(first, first + READING_DIGITS):
+                code = layouts[at]
+                number = 10 * number + (code if code < COPIED else characters[lows[date] + code - COPIED]) - _ZERO
+            (year, month, day), digits, precision = _parts(number // 100), number // 10 % 10, number % 10
+            in_range = (digits < 4 or 1000 <= year < 3000) and (precision < MONTH or 1 <= month <= 12)
+            days[date, reading], year_digits[date, reading] = number // 100, digits
+            valid[date, reading] = precision > 0 and in_range and (precision < DAY or 1 <= day <= 31)
+
+
+@kernel
+def _count_evidence(
+    days: Ints,
+    year_digits: Ints,
+    valid: Ints,
+    against: Offsets,
+    runs: Offsets,
+    pairs: Offsets,
+    ends: Offsets,
+    doubts: Offsets,
+) -> None:
+    for date in range(len(days)):
+        has_day, has_alternative = _has_day(valid, date), valid[date, _ALTERNATIVE]
+        is_run, is_yearless = _is_run(year_digits, date), year_digits[date, _DMY] == 0
+        if is_yearless and (has_day or has_alternative):
+            rivals = runs if is_run else pairs
+            rivals[has_day + 2 * has_alternative - 1] += 1
+        if not is_yearless and _differ(days, valid, date, _DMY, _YMD):
+            ends[0, days[date, _DMY] % 100] += 1
+            ends[1, days[date, _YMD] % 100] += 1
+        if has_day and not (has_alternative and is_run):
+            for order in range(_ALTERNATIVE):
+                against[order] += 1 - valid[date, order]
+            doubts[0] += _differ(days, valid, date, _DMY, _MDY)
+            doubts[1] += year_digits[date, _DMY] < 4
+
+
+@kernel
+def _settle(
+    days: Ints,
+    year_digits: Ints,
+    valid: Ints,
+    first: int,
+    last: int,
+    runs_are_alternative: bool,
+    pairs_are_alternative: bool,
+    references: Ints,
+    is_nearest: bool,
+    chosen: Ints,
+    problems: Ints,
+) -> None:
+    """Choose each date's reading: its alternative, or that in the order `first` or `last`."""
+    for date in range(len(days)):
+        prefers_alternative = runs_are_alternative if _is_run(year_digits, date) else pairs_are_alternative
+        reading = first if valid[date, first] else last
+        if valid[date, _ALTERNATIVE] and (prefers_alternative or not _has_day(valid, date)):
+            reading = _ALTERNATIVE
+        if reading != _ALTERNATIVE and _differ(days, valid, date, first, last):
+            problems[date] = _NO_ORDER
+        elif not valid[date, reading]:
+            problems[date] = _UNREADABLE
+        else:
+            reference = references[date if is_nearest else 0]
+            chosen[date], problems[date] = _completed(
+                days[date, reading], year_digits[date, reading], reference, is_nearest
+            )
+
+
+@step
+def _completed(date: int, year_digits: int, reference: int, is_nearest: bool) -> tuple[int, int]:
+    """A date with its whole year, or else 0 and its problem."""
+    (year, month, day), (known_year, known_month, known_day) = _parts(date), _parts(reference)
+    if year_digits < 4 and not known_year:
+        return 0, _NO_YEAR
+    if year_digits == 2:
+        latest = known_year + _YEARS_AHEAD
+        year = latest - (latest - year) % 100
+    elif year_digits == 0:
+        ahead = 31 * (month - known_month) + day - (known_day or 31) if known_month else 0  # Days, near enough
+        year = known_year + ((ahead < -186) - (ahead > 186) if is_nearest else -1 * (ahead > 0))
+    is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    if day > _DAYS[month] - (month == 2 and not is_leap):
+        return 0, _UNREADABLE
+    return year * 10_000 + month * 100 + day, 0
+
+
+@kernel
+def _write_iso(days: Ints, out: Bytes) -> None:
+    for date in range(len(days)):
+        number = days[date]
+        year, month, day = _parts(number)
+        for place in _ISO_PLACES:
+            out[date, place], number = _ZERO + number % 10, number // 10
+        out[date, 4] = out[date, 7] = _DASH
+        for place in range(10 if day else 7 if month else 4 if year else 0, 10):
+            out[date, place] = 0
+
+
+@step
+def _parts(date: int) -> tuple[int, int, int]:
+    return date // 10_000, date // 100 % 100, date % 100
+
+
+@step
+def _has_day(valid: Ints, date: int) -> int:
+    return int(valid[date, _DMY] | valid[date, _MDY] | valid[date, _YMD])
+
+
+@step
+def _differ(days: Ints, valid: Ints, date: int, first: int, second: int) -> bool:
+    """Whether two readings of a date both exist, and are different days."""
+    return bool(valid[date, first] & valid[date, second] and days[date, first] != days[date, second])
+
+
+@step
+def _is_run(year_digits: Ints, date: int) -> bool:
+    """Whether a date is one run of digits whose alternative reading starts with a whole year: 2012 or 20121220."""
+    return bool(year_digits[date, _ALTERNATIVE] == 4)

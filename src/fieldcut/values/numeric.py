@@ -22,13 +22,14 @@ from fieldcut.values.conventions import Conventions
 from fieldcut.values.lexicon import lexicon
 from fieldcut.values.nearby_marks import MARKS, NEARBY, marks_shown
 from fieldcut.values.readers import READERS
-from fieldcut.values.shapes import ANY_BUT_ZERO, SAME_DIGITS, Excerpts, filled, read_each_shape, template_of
+from fieldcut.values.shapes import SAME_DIGITS, SAME_ZEROS, Excerpts, copy_digits, read_each_shape
 from fieldcut.values.words import may_open_a_number
 
-Reading = tuple[str, Meaning]  # The template of an amount, and the rest of the value
+# An amount in plain digits, the rest of the value, and the start and end of any digits that each excerpt supplies
+Reading = tuple[str, Meaning, int, int]
 
-_UNREADABLE: Reading = ("", Meaning(problem=Problem.UNREADABLE))
-_READ_AGAIN: Reading = ("", Meaning())  # What has been tried is not enough to read this span.
+_UNREADABLE = Meaning(problem=Problem.UNREADABLE)
+_READ_AGAIN: Reading = ("", Meaning(), 0, 0)  # What has been tried is not enough to read this span.
 
 # An excerpt ends after a word of this many letters or a number of this many digits, or else this far from its span.
 # Shorter words may be symbols, or lead to a word that matters, as "to" and "per" do.
@@ -37,10 +38,13 @@ _FIRST_WORD, _LAST_WORD = re.compile(rf"[^\W\d_]{{{_WORD},}}"), re.compile(rf"[^
 _SIGNS, _AFTER_A_YEAR = code_points("-−–"), code_points("s'’0123456789")
 _SPACE, _COMMA, _SEMICOLON, _COLON = map(ord, " ,;:")
 
-# Whether these are a fraction, a power or a year in brackets depends on their digits.
-_DIGITS_MATTER = re.compile(r"\d ?[/⁄] ?[1-9]\d{0,2}(?![\d/])|\d[\^*⁻⁰¹²³⁴-⁹]|\d[eE][-+]?\d|(?<!\d)\d{4}\)")
-_ONLY_NONZERO, _BLANKS = str.maketrans("", "", "0.-"), str.maketrans(dict.fromkeys("123456789", "{}"))
-_DIGIT_BUT_POWER = re.compile(r"[1-9](?!\Z)")
+# Whether these are a fraction, a power, a year in brackets or crores depends on their digits.
+_DIGITS_MATTER = re.compile(
+    r"\d(?: ?[/⁄] ?[1-9]\d{0,2}(?![\d/])|[\^*⁻⁰¹²³⁴-⁹]|[eE][-+]?\d|(?<!\d\d)\d{3}\)| ?[Cc][Rr]\b)"
+)
+_INSIDE_A_NUMERAL = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
+_NOT_DIGITS = re.compile(r"[^0-9]+")
+_OTHER_DIGIT = re.compile(r"[0-9](?!\Z)")  # A last digit is a power, as in "m2".
 
 
 def read_numeric(kind: str, records: Excerpts, conventions: Conventions) -> Iterator[tuple[Offsets, Values]]:
@@ -48,25 +52,26 @@ def read_numeric(kind: str, records: Excerpts, conventions: Conventions) -> Iter
     lows, highs = np.maximum(records.lows, records.starts - NEARBY), np.minimum(records.highs, records.ends + NEARBY)
     records = records._replace(lows=lows, highs=highs)
     excerpts, spans = _excerpts(kind, records, conventions), np.arange(len(lows))
-    for digits in (SAME_DIGITS,) if kind == "year" else (ANY_BUT_ZERO, SAME_DIGITS):
-        by_shape = digits is ANY_BUT_ZERO
+    for digits in (SAME_DIGITS,) if kind == "year" else (SAME_ZEROS, SAME_DIGITS):
+        by_shape = digits == SAME_ZEROS
         read = partial(_read_excerpts, kind, excerpts, conventions, by_shape)
         readings, which = read_each_shape(excerpts, digits, read, readings_seen(kind, conventions, by_shape))
         yield spans, _values(readings, which, excerpts)
-        again = np.flatnonzero(np.array([reading is _READ_AGAIN for reading in readings], np.bool_)[which])
-        if not len(again):
+        is_unread = [reading is _READ_AGAIN for reading in readings]
+        if not any(is_unread):
             return
+        again = np.flatnonzero(np.array(is_unread)[which])
         spans, excerpts = spans[again], excerpts.take(again)
     records = records._replace(extras=np.maximum(records.extras - lows, 0)).take(spans)
     contexts = (SpanContext(text, start, end, conventions, floor) for text, start, end, floor in records.texts())
-    readings = [reading_of(READERS[kind](context)) for context in contexts]
+    readings = [(*reading_of(READERS[kind](context)), 0, 0) for context in contexts]
     yield spans, _values(readings, np.arange(len(spans), dtype=np.int32), records)
 
 
-def reading_of(amount: Amount | None) -> Reading:
-    """The reading of just the text that holds `amount`."""
+def reading_of(amount: Amount | None) -> tuple[str, Meaning]:
+    """An amount in plain digits, and the rest of its value."""
     if amount is None:
-        return _UNREADABLE
+        return "", _UNREADABLE
     if amount.value is None:
         return "", _meaning(amount.currencies, amount.unit, None, None, amount.doubtful, Problem.UNREADABLE)
     if amount.high is None:
@@ -74,18 +79,21 @@ def reading_of(amount: Amount | None) -> Reading:
     return "", _meaning(amount.currencies, amount.unit, f"{amount.value:f}", f"{amount.high:f}", amount.doubtful)
 
 
-def reading_of_shape(text: str, amount: Amount) -> Reading | None:
-    """The reading of every text of this shape, if the digits of `amount` are those of its text, whatever they are."""
-    written, meaning = reading_of(amount)
+def has_digits_of_text(written: str, amount: Amount, text: str) -> bool:
+    """Whether any text of this shape has the value `written`, with its own significant digits in place of these."""
     if not written or amount.compared or _DIGITS_MATTER.search(text, amount.start):
-        return None
-    end = amount.end - bool(amount.unit and amount.end == len(text) and text[-1] in "23")  # "m2" is part of a shape.
-    places = [at for at in range(amount.start, end) if "0" < text[at] <= "9"]
-    if not places:  # Words, and the digits of other scripts, are part of a shape too.
-        return written, meaning
-    if "".join([text[at] for at in places]) != written.translate(_ONLY_NONZERO):
-        return None
-    return written.translate(_BLANKS).format(*template_of(text, places)), meaning
+        return False
+    if amount.start and _INSIDE_A_NUMERAL.match(text, amount.start):  # Its shape does not show its leading zeros.
+        return False
+    own = _NOT_DIGITS.sub("", text[amount.start : _end_of_digits(amount, text)]).lstrip("0")
+    significant = written.replace(".", "").lstrip("-0")
+    # Words, and the digits of other scripts, are part of a shape.
+    return not own or significant == own.ljust(len(significant), "0")
+
+
+def _end_of_digits(amount: Amount, text: str) -> int:
+    """The end of the amount, short of the power in "m2", which is part of a shape."""
+    return amount.end - bool(amount.unit and amount.end == len(text) and text[-1] in "23")
 
 
 @lru_cache(maxsize=16)
@@ -107,9 +115,10 @@ def _meaning(
 
 
 def _values(readings: list[Reading], which: Ints, excerpts: Excerpts) -> Values:
-    templates = [template for template, _ in readings]
-    written = filled(templates, which, excerpts.characters, excerpts.lows)
-    return Values({}, written, which, [meaning for _, meaning in readings])
+    amounts, meanings, starts, ends = zip(*readings, strict=True)
+    written, lows = np.array(amounts, "S").take(which), excerpts.lows
+    copy_digits(written, excerpts.characters, lows + np.array(starts)[which], lows + np.array(ends)[which])
+    return Values({}, written, which, meanings)
 
 
 def _excerpts(kind: str, records: Excerpts, conventions: Conventions) -> Excerpts:
@@ -138,13 +147,15 @@ def _read_excerpts(
         except NeedsRecord:
             yield _READ_AGAIN
             continue
+        written, meaning = reading_of(amount)
         if kind != "year" and _may_reach_further(context, start, end, amount):
             yield _READ_AGAIN
-        elif by_shape:
-            has_other_digits = amount and _DIGIT_BUT_POWER.search(text, amount.end, end)
-            yield (amount and not has_other_digits and reading_of_shape(text, amount)) or _READ_AGAIN
+        elif not by_shape:
+            yield written, meaning, 0, 0
+        elif amount and has_digits_of_text(written, amount, text) and not _OTHER_DIGIT.search(text, amount.end, end):
+            yield written, meaning, amount.start, _end_of_digits(amount, text)
         else:
-            yield reading_of(amount)
+            yield _READ_AGAIN
 
 
 def _may_reach_further(context: SpanContext, start: int, end: int, amount: Amount | None) -> bool:

@@ -4,40 +4,48 @@ A found span may stop short of a sign or a scale word, or hold both ends of a ra
 Short texts of one shape, with the same spans, are read once.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
-from fieldcut.arrays import Ints, Offsets, offsets_of, owners
+from fieldcut.arrays import Characters, Floats, Hashes, Ints, Offsets, offsets_of, owners
+from fieldcut.compiled import kernel
 from fieldcut.records import Cuts, Meaning, Values
 from fieldcut.text.batch import Column
+from fieldcut.text.characters import DIGIT, KIND_BITS, TABLE
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.numeric import reading_of, reading_of_shape
+from fieldcut.values.numeric import has_digits_of_text, reading_of
 from fieldcut.values.pieces import Piece, pieces_of
-from fieldcut.values.shapes import ANY_BUT_ZERO, Excerpts, filled, read_each_shape
+from fieldcut.values.shapes import SAME_ZEROS, Excerpts, copy_digits, mixed, read_each_shape
 from fieldcut.values.spans import amounts_of
 from fieldcut.values.standalone import is_standalone_amount
 
 DOUBT = 0.5  # Multiplies the confidence of a span that has two readings.
 
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
+_FEW = 4  # Texts that take less time to read one by one than to group by shape
 _UNFOUND = -1  # In place of the index of the span that found an amount, where the model found none
+_NO_CONFIDENCES = np.zeros(0, np.float32)
 
-# A text's amounts. Each has its start, its end, the index of the span that found it, its template and its meaning.
+# A text's amounts. Each has its start, its end, the index of the span that found it, its digits and its meaning.
 Found = tuple[tuple[int, int, int, str, Meaning], ...]
-_READ_ALONE: Found = ((0, 0, 0, "", Meaning()),)  # The digits of a text of this shape bear on how it is read.
+_READ_ALONE: Found = ((0, 0, 0, "", Meaning()),)  # One text of this shape does not show how the others are read.
 
 
 def refine(texts: Column, cuts: Cuts, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
     """A span for each amount that `cuts` points at, and its value."""
-    spans, values = zip(*(_refined(texts, piece, conventions) for piece in pieces_of(texts, cuts)), strict=True)
+    if len(texts) <= _FEW:
+        rows = range(len(texts))
+        found = list(_read_rows(texts, 0, cuts, rows, conventions, by_shape=False))
+        return _as_arrays(found, np.array(rows, np.int32), cuts, types)
+    spans, values = zip(*[_refined(texts, piece, conventions, types) for piece in pieces_of(texts, cuts)], strict=True)
     if len(spans) == 1:
-        return spans[0], values[0]._replace(types=types)
+        return spans[0], values[0]
     edges = offsets_of(np.array([len(each.which) for each in values])).tolist()
     parts = zip(map(np.arange, edges, edges[1:]), values, strict=True)
-    return Cuts.joined(spans), Values.gathered(types, edges[-1], parts)
+    return Cuts.joined(spans), Values.gathered(types, edges[-1], parts)._replace(has_ranges=False)
 
 
 def doubted(cuts: Cuts, values: Values) -> Cuts:
@@ -58,65 +66,107 @@ def shapes_seen(conventions: Conventions) -> dict[int, Found]:
     return {}
 
 
-def _refined(texts: Column, piece: Piece, conventions: Conventions) -> tuple[Cuts, Values]:
+def _refined(texts: Column, piece: Piece, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
     (characters, offsets), cuts = piece.batch, piece.cuts
-    found, which = _found(texts, piece, conventions)
-    counts = np.fromiter(map(len, found), np.int64, len(found))
-    starts, ends, sources, templates, meanings = list(zip(*chain.from_iterable(found), strict=True)) or [()] * 5
-    refined = offsets_of(counts[which])
-    rows = owners(refined)
-    # Each amount's index among the amounts of all the shapes
-    amounts = (np.arange(len(rows)) + (offsets_of(counts)[which] - refined[:-1])[rows]).astype(np.int32)
-    starts, ends, sources = np.array((starts, ends, sources), np.int32)[:, amounts]
-    spans, records = cuts.span_confidence, cuts.record_confidence
-    if spans is not None and records is not None:
-        is_unfound = sources == _UNFOUND
-        spans = np.append(spans, np.float32(DOUBT))[np.where(is_unfound, -1, cuts.offsets[rows] + sources)]
-        records = records.copy()
-        records[rows[is_unfound]] = DOUBT
-    values = Values({}, filled(templates, amounts, characters, offsets[rows]), amounts, meanings)
-    return Cuts(refined, starts, ends, np.zeros(len(rows), np.int32), spans, records), values
+    lows = offsets[:-1]
+    highs, extras = _excerpts(characters, offsets, TABLE, cuts.offsets, cuts.starts, cuts.ends)
+
+    def read(rows: Ints | Offsets, by_shape: bool = True) -> Iterator[Found]:
+        return _read_rows(texts, piece.first_row, cuts, rows.tolist(), conventions, by_shape)
+
+    excerpts = Excerpts(characters, lows, lows, lows, highs, extras)
+    found, which = read_each_shape(excerpts, SAME_ZEROS, read, shapes_seen(conventions))
+    alone = np.flatnonzero(np.array([each is _READ_ALONE for each in found])[which])
+    which[alone] = np.arange(len(found), len(found) + len(alone))
+    refined, values = _as_arrays([*found, *read(alone, by_shape=False)], which, cuts, types)
+    rows = owners(refined.offsets)
+    starts, ends = lows[rows] + refined.starts, lows[rows] + refined.ends
+    copy_digits(values.written, characters, starts, np.where(which[rows] < len(found), ends, starts))
+    return refined, values
 
 
-def _found(texts: Column, piece: Piece, conventions: Conventions) -> tuple[list[Found], Ints]:
-    """What the distinct texts of a piece hold, and the index of each row's among them."""
-    (characters, offsets), cuts = piece.batch, piece.cuts
-    edges = np.column_stack((cuts.starts, cuts.ends)).ravel()
-
-    def read(rows: Offsets, by_shape: bool) -> Iterator[Found]:
-        firsts, lasts = (2 * cuts.offsets[rows]).tolist(), (2 * cuts.offsets[rows + 1]).tolist()
-        for row, first, last in zip((piece.first_row + rows).tolist(), firsts, lasts, strict=True):
-            yield _read(texts[row] or "", edges[first:last].tolist(), conventions, by_shape)
-
-    is_short = np.diff(offsets) <= _SHORT
-    short = np.flatnonzero(is_short)
-    lows, highs = offsets[short], offsets[short + 1]
-    excerpts = Excerpts(characters, lows, lows, highs, highs, _hashes(cuts)[short])
-    found, shapes = read_each_shape(
-        excerpts, ANY_BUT_ZERO, lambda new: read(short[new], True), shapes_seen(conventions)
-    )
-    which = np.full(len(is_short), len(found), np.int32)
-    which[short] = shapes
-    is_alone = np.array([*(each is _READ_ALONE for each in found), False])[which]
-    alone = np.flatnonzero(is_alone | (~is_short & (np.diff(cuts.offsets) > 0)))
-    which[alone] = len(found) + 1 + np.arange(len(alone))
-    return [*found, (), *read(alone, False)], which
+def _read_rows(
+    texts: Column, first_row: int, cuts: Cuts, rows: Iterable[int], conventions: Conventions, by_shape: bool
+) -> Iterator[Found]:
+    """The amounts of each of these rows of `cuts` or, `by_shape`, of every text of its shape."""
+    offsets, starts, ends = cuts.offsets.data, cuts.starts.data, cuts.ends.data
+    for row in rows:
+        spans = [(starts[span], ends[span]) for span in range(offsets[row], offsets[row + 1])]
+        yield _read(texts[first_row + row] or "", spans, conventions, by_shape)
 
 
-def _hashes(cuts: Cuts) -> Offsets:
-    """For each row, a number that stands for the edges of its spans."""
-    mixed = (cuts.starts.astype(np.int64) << 32 | cuts.ends) * 0x2545F4914F6CDD1D
-    totals = offsets_of((mixed ^ mixed >> 29) * 0x5851F42D4C957F2D)
-    return np.diff(totals[cuts.offsets])
-
-
-def _read(text: str, edges: list[int], conventions: Conventions, by_shape: bool) -> Found:
-    """The amounts of one text or, `by_shape`, of every text of its shape."""
-    is_standalone = len(text) <= _SHORT and edges != [0, len(text)] and is_standalone_amount(text, conventions)
-    amounts, sources = amounts_of(text, [0, len(text)] if is_standalone else edges, conventions)
+def _read(text: str, spans: list[tuple[int, int]], conventions: Conventions, by_shape: bool) -> Found:
+    is_short, whole = len(text) <= _SHORT, [(0, len(text))]
+    is_standalone = is_short and spans != whole and is_standalone_amount(text, conventions)
+    if not spans and not is_standalone:
+        return ()
+    if by_shape and not is_short:
+        return _READ_ALONE
     found = []
-    for amount, source in zip(amounts, sources, strict=True):
-        if not (reading := reading_of_shape(text, amount) if by_shape else reading_of(amount)):
+    for source, amount in amounts_of(text, whole if is_standalone else spans, conventions):
+        written, meaning = reading_of(amount)
+        if by_shape and not has_digits_of_text(written, amount, text):
             return _READ_ALONE
-        found.append((amount.start, amount.end, source if edges else _UNFOUND, *reading))
+        found.append((amount.start, amount.end, source if spans else _UNFOUND, written, meaning))
     return tuple(found)
+
+
+def _as_arrays(found: list[Found], which: Ints, cuts: Cuts, types: Mapping[str, str]) -> tuple[Cuts, Values]:
+    """The spans and values of rows that hold `found[which[row]]`, and in which the model found `cuts`."""
+    starts, ends, sources, written, meanings = list(zip(*chain.from_iterable(found), strict=True)) or [()] * 5
+    firsts, places = np.array([0, *accumulate(map(len, found))]), np.array(starts + ends + sources, np.int32)
+    confidences = [_NO_CONFIDENCES if column is None else column for column in cuts[4:]]
+    amounts, columns = _spread(places, firsts, which, cuts.offsets, *confidences)
+    refined = Cuts(*columns[:4], None, None) if cuts.record_confidence is None else Cuts(*columns)
+    return refined, Values(types, np.array(written, "S").take(amounts), amounts, meanings, has_ranges=False)
+
+
+@kernel
+def _excerpts(
+    characters: Characters, offsets: Offsets, table: Ints, span_offsets: Offsets, starts: Ints, ends: Ints
+) -> tuple[Offsets, Hashes]:
+    """Where each row's excerpt ends, and a hash of the edges of its spans.
+
+    Long rows have no excerpt, and differ only in whether they have a span. Nor have rows with no span and no digit.
+    """
+    rows = len(offsets) - 1
+    highs, extras = np.zeros(rows, np.int64), np.zeros(rows, np.int64)
+    for row in range(rows):
+        low, high, first, last = offsets[row], offsets[row + 1], span_offsets[row], span_offsets[row + 1]
+        if high - low > _SHORT:
+            highs[row], extras[row] = low, first < last
+            continue
+        for span in range(first, last):
+            extras[row] = mixed(mixed(extras[row], starts[span]), ends[span])
+        digit = low
+        while first == last and digit < high and table[characters[digit]] % (1 << KIND_BITS) != DIGIT:
+            digit += 1
+        highs[row] = high if digit < high else low
+    return highs, extras
+
+
+@kernel
+def _spread(
+    places: Ints, firsts: Offsets, which: Ints, span_offsets: Offsets, of_spans: Floats, of_records: Floats
+) -> tuple[Ints, tuple[Offsets, Ints, Ints, Ints, Floats, Floats]]:
+    """Give each row the amounts from `firsts[which[row]]` on. `places` has their starts, then ends, then sources.
+
+    Return the amount of each new span, and the columns of their `Cuts`.
+    """
+    rows, count = len(which), len(places) // 3
+    offsets = np.zeros(rows + 1, np.int64)
+    for row in range(rows):
+        offsets[row + 1] = offsets[row] + firsts[which[row] + 1] - firsts[which[row]]
+    total = offsets[rows]
+    amounts, starts, ends = np.zeros(total, np.int32), np.zeros(total, np.int32), np.zeros(total, np.int32)
+    spans, records = np.zeros(total, np.float32), of_records.copy()
+    for row in range(rows):
+        for span in range(offsets[row], offsets[row + 1]):
+            amount = firsts[which[row]] + span - offsets[row]
+            amounts[span], starts[span], ends[span] = amount, places[amount], places[count + amount]
+            source = places[2 * count + amount]
+            if len(records) and source == _UNFOUND:
+                spans[span] = records[row] = DOUBT
+            elif len(records):
+                spans[span] = of_spans[span_offsets[row] + source]
+    return amounts, (offsets, starts, ends, np.zeros(total, np.int32), spans, records)

@@ -131,8 +131,6 @@ class Schema:
         """The spans that are kept, and their values. Keeping one span of a field needs `cuts` to have confidences."""
         if self.refines:
             cuts, values = refine(texts, cuts, conventions_of(self.locale), self.types)
-            values = values._replace(has_ranges=False)
-            values = values._replace(has_ranges=False)
         else:
             values = self.values_of(texts, labels, cuts, dates)
         cuts = doubted(cuts, values)

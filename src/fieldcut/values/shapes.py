@@ -1,31 +1,26 @@
 """Reading a column of spans by their shapes, so that Python reads only the first span of each.
 
-Spans have one shape if they differ only in their digits, as "4.25 kg" and "7.19 kg" do. A reader that is given the
-first returns a template, which says where a value's digits stand in the text. A kernel fills it in for all the others.
+Spans have one shape if they differ only in their digits, as "4.25 kg" and "7.19 kg" do. The others then have the value
+of the first, with their own digits in place of its digits.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fieldcut.arrays import Characters, Hashes, Ints, Offsets, Written
-from fieldcut.compiled import kernel
-from fieldcut.text.batch import Batch
+from fieldcut.arrays import Bytes, Characters, Hashes, Ints, Offsets, Written
+from fieldcut.compiled import kernel, step
 
 T = TypeVar("T")
 
-# What each of the digits 0 to 9 counts as in a shape
-SAME_DIGITS = np.arange(10)
-ANY_DIGITS = np.zeros(10, np.int64)
-ANY_BUT_ZERO = np.minimum(SAME_DIGITS, 1)  # Zeros bear on what the marks of a numeral mean.
+# What the digits of one shape have in common: only their places; also the zeros that bear on a reading; or everything.
+ANY_DIGITS, SAME_ZEROS, SAME_DIGITS = range(3)
 
 _MOST_SHAPES = 1 << 17  # That a reader remembers. More would only take memory.
-_COPIED = 128  # In a template, character _COPIED + i stands for character i of the excerpt, and any other for itself.
-_ZERO, _A = map(ord, "0A")
+_ZERO, _ONE, _A, _POINT, _COMMA, _SPACE = map(ord, "01A., ")
 
 
 class Excerpts(NamedTuple):
@@ -40,17 +35,17 @@ class Excerpts(NamedTuple):
 
     def take(self, spans: Offsets | Ints) -> Excerpts:
         """These spans alone."""
-        return Excerpts(self.characters, *(column[spans] for column in self[1:]))
+        return Excerpts(self.characters, *[column[spans] for column in self[1:]])
 
     def texts(self) -> Iterator[tuple[str, int, int, int]]:
         """Each excerpt's text, its span's start and end in that text, and its extra."""
         characters = self.characters.data
-        for low, start, end, high, extras in zip(*(column.tolist() for column in self[1:]), strict=True):
+        for low, start, end, high, extras in zip(*[column.tolist() for column in self[1:]], strict=True):
             yield str(characters[low:high], "utf-32-le", "surrogatepass"), start - low, end - low, extras
 
 
 def read_each_shape(
-    excerpts: Excerpts, digits: Offsets, read: Callable[[Ints], Iterable[T]], seen: dict[int, T]
+    excerpts: Excerpts, digits: int, read: Callable[[Ints], Iterable[T]], seen: dict[int, T]
 ) -> tuple[list[T], Ints]:
     """What is read from each distinct shape, and the index of each span's shape.
 
@@ -62,33 +57,35 @@ def read_each_shape(
     if new := [shape for shape, result in enumerate(results) if result is None]:
         if len(seen) > _MOST_SHAPES:
             seen.clear()
-        for shape, key, result in zip(new, keys[new].tolist(), read(firsts[new]), strict=True):
+        for shape, key, result in zip(new, keys.take(new).tolist(), read(firsts.take(new)), strict=True):
             results[shape] = seen[key] = result
     return results, which
 
 
-def template_of(text: str, positions: Iterable[int]) -> str:
-    """The template that copies these digits of `text`. Digits of other scripts are part of a shape, so they stay."""
-    return "".join([chr(_COPIED + at) if text[at].isascii() else str(int(text[at])) for at in positions])
+def copy_digits(written: Written, characters: Characters, starts: Offsets, ends: Offsets) -> None:
+    """Give each value the significant digits of its own text, `characters[starts[i]:ends[i]]`, in place.
+
+    "2500000", as read from "$2.5m", becomes "7100000" for "$7.1m".
+    """
+    _copy_digits(written.view(np.uint8), written.itemsize, characters, starts, ends)
 
 
-def filled(templates: Sequence[str], which: Ints, characters: Characters, lows: Offsets) -> Written:
-    """For each excerpt, the template `templates[which[i]]` with the digits of the excerpt that starts at `lows[i]`."""
-    width = max(1, max(map(len, templates), default=1))
-    out = np.zeros((len(which), width), np.uint8)
-    _fill(*Batch.of(templates), which, characters, lows, out)
-    return out.view(f"S{width}")[:, 0]
+@kernel
+def _copy_digits(written: Bytes, width: int, characters: Characters, starts: Offsets, ends: Offsets) -> None:
+    for span in range(len(starts)):
+        place, stop, is_significant = span * width, (span + 1) * width, False
+        for at in range(starts[span], ends[span]):
+            if _is_digit(characters[at]) and (is_significant or characters[at] != _ZERO):
+                while place < stop and written[place] < (_ZERO if is_significant else _ONE):
+                    place += 1
+                if place < stop:
+                    written[place] = characters[at]
+                place, is_significant = place + 1, True
 
 
 @kernel
 def _group(
-    characters: Characters,
-    lows: Offsets,
-    starts: Offsets,
-    ends: Offsets,
-    highs: Offsets,
-    extras: Hashes,
-    digits: Offsets,
+    characters: Characters, lows: Offsets, starts: Offsets, ends: Offsets, highs: Offsets, extras: Hashes, digits: int
 ) -> tuple[Ints, Ints, Hashes]:
     """Each span's shape, and each shape's first span and 64-bit hash."""
     spans = len(lows)
@@ -99,15 +96,9 @@ def _group(
     slots = np.zeros(size, np.int32)  # A hash table with linear probing: a shape's index + 1, or 0 where it is empty
     shapes = 0
     for span in range(spans):
-        low, high = lows[span], highs[span]
-        key = (extras[span] * 0x5851F42D4C957F2D + starts[span] - low) * 0x5851F42D4C957F2D + ends[span] - low
-        for at in range(low, high):
-            character = np.int64(characters[at])
-            if _ZERO <= character < _ZERO + 10:
-                is_power = at + 1 == ends[span] and at > low and characters[at - 1] >= _A  # The 2 of "m2"
-                character = character if is_power else _ZERO + digits[character - _ZERO]
-            key = (key * 0x2545F4914F6CDD1D + character + 1) * 0x5851F42D4C957F2D
-            key ^= (key >> 32) & 0xFFFFFFFF
+        low, end = lows[span], ends[span]
+        key = mixed(mixed(mixed(0, extras[span]), starts[span] - low), end - low)
+        key = _shape(key, characters, low, end, highs[span], digits)
         slot = key & (size - 1)
         while slots[slot] and keys[slots[slot] - 1] != key:
             slot = (slot + 1) & (size - 1)
@@ -119,12 +110,33 @@ def _group(
     return which, firsts[:shapes], keys[:shapes]
 
 
-@kernel
-def _fill(
-    templates: Characters, offsets: Offsets, which: Ints, characters: Characters, lows: Offsets, out: NDArray[np.uint8]
-) -> None:
-    for span in range(len(which)):
-        first = offsets[which[span]]
-        for at in range(offsets[which[span] + 1] - first):
-            code = templates[first + at]
-            out[span, at] = code if code < _COPIED else characters[lows[span] + code - _COPIED]
+@step
+def _shape(key: int, characters: Characters, low: int, end: int, high: int, digits: int) -> int:
+    """`key` mixed with the shape of an excerpt whose span ends at `end`.
+
+    A zero bears on a reading before a numeral's first significant digit, and in a group such as that of "1.250".
+    """
+    previous, is_significant, is_group = _SPACE, False, False
+    for at in range(low, high):
+        character = shown = int(characters[at])
+        is_power = at + 1 == end and previous >= _A  # The 2 of "m2" is part of a shape.
+        if not _is_digit(character):
+            is_mark = _is_digit(previous) and character != _SPACE
+            is_significant &= is_mark & ((character == _POINT) | (character == _COMMA))
+            is_group = is_mark and at + 3 < high and _is_digit(characters[at + 3])
+        elif character != _ZERO or digits == ANY_DIGITS or (is_significant and not is_group):
+            shown, is_significant = character if digits == SAME_DIGITS or is_power else _ONE, True
+        key, previous = mixed(key, shown), character
+    return key
+
+
+@step
+def mixed(key: int, number: int) -> int:
+    """The 64-bit hash of what `key` stands for, followed by `number`."""
+    key = (key + number + 1) * 0x2545F4914F6CDD1D
+    return key ^ (key >> 32) & 0xFFFFFFFF
+
+
+@step
+def _is_digit(character: int) -> bool:
+    return _ZERO <= character < _ZERO + 10

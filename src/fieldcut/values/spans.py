@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
-from itertools import compress, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from fieldcut.values.amounts import Amount, amount_from
 from fieldcut.values.context import SpanContext
@@ -35,33 +35,27 @@ _NO_AMOUNT = re.compile(
 _WITH_A_UNIT = re.compile(r"[\d.,]+[A-Za-z]+")  # "2br", "27.1km"
 _RUNS_ON = re.compile(r"[-/:.]\d|[^\W_]")
 
-Found = tuple[list[Amount], list[int]]  # A text's amounts, and for each the index of the span that found it
 
-
-def amounts_of(text: str, edges: list[int], conventions: Conventions) -> Found:
-    """The amounts that some spans point at. `edges` holds the start and the end of each span in turn."""
-    amounts: list[Amount] = []
-    sources: list[int] = []
+def amounts_of(text: str, spans: list[tuple[int, int]], conventions: Conventions) -> list[tuple[int, Amount]]:
+    """The amounts that some spans point at, each after the index of the span that found it."""
+    found: list[tuple[int, Amount]] = []
     context = SpanContext(text, 0, 0, conventions)
-    for span in range(len(edges) // 2):
-        context.start, context.end = edges[2 * span], edges[2 * span + 1]
-        found = amounts_in(context, amounts[-1] if amounts else None)
-        for amount in found:
+    for source, span in enumerate(spans):
+        context.start, context.end = span
+        for amount in amounts_in(context, found[-1][1] if found else None):
             if not _is_a_weight(text, amount):
-                amounts.append(amount)
-                sources.append(span)
-    if len(amounts) == 1 and amounts[0].currencies:
-        return amounts, sources
+                found.append((source, amount))
+    if len(found) == 1 and found[0][1].currencies:
+        return found
+    amounts = [amount for _, amount in found]
     for low, high in pairwise(amounts):
         share_across_range(text, low, high)
-    if all(amount.currencies for amount in amounts):
-        return amounts, sources
-    named = {source for amount, source in zip(amounts, sources, strict=True) if amount.currencies}
-    kept = [
-        bool(amount.currencies) or not (source in named or _is_not_money(text, amount, following))
-        for amount, source, following in zip_longest(amounts, sources, amounts[1:])
+    named = {source for source, amount in found if amount.currencies}
+    return [
+        (source, amount)
+        for (source, amount), following in zip_longest(found, amounts[1:])
+        if amount.currencies or not (source in named or _is_not_money(text, amount, following))
     ]
-    return list(compress(amounts, kept)), list(compress(sources, kept))
 
 
 def amounts_in(context: SpanContext, previous: Amount | None = None) -> list[Amount]:
