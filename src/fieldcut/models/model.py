@@ -112,7 +112,7 @@ class Model:
         model = self if locale is None else self.typed(locale=locale)
         parsed, schema = model.find_spans(texts, confidence, threads), model.schema
         if schema is not None and schema.has_dates:
-            evidence = schema.date_evidence(as_column(parsed.texts), self.labels, parsed.cuts, reference_date)
+            evidence = schema.date_evidence(parsed.texts, self.labels, parsed.cuts, reference_date)
             parsed = model.read_values(parsed, schema.date_reader(evidence, reference_date), confidence)
             schema.warn_of_open_dates(parsed.problems())
         elif schema is not None:
@@ -136,7 +136,7 @@ class Model:
         """The second half of `parse`. A column that comes in parts has the evidence of them all in `dates`."""
         if self.schema is None:
             return parsed
-        cuts, values = self.schema.read(as_column(parsed.texts), self.labels, parsed.cuts, dates)
+        cuts, values = self.schema.read(parsed.texts, self.labels, parsed.cuts, dates)
         if not confidence:
             cuts = cuts._replace(span_confidence=None, record_confidence=None)
         return Parsed(parsed.texts, self.labels, cuts, values)

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from fieldcut import limits
-from fieldcut.records import Cuts, Meaning, Problem, Record, Span, Values, too_long
+from fieldcut.records import Cuts, Problem, Record, Span, Values, too_long
 from fieldcut.text.display import SHOWN_ROWS
 
 if TYPE_CHECKING:
@@ -106,38 +106,24 @@ class Parsed(Sequence[Record]):
 
     def _record(self, row: int) -> Record:
         text, cuts = self.texts[row] or "", self.cuts
-        own = slice(*cuts.offsets[row : row + 2].tolist())
+        own = slice(cuts.offsets.item(row), cuts.offsets.item(row + 1))
         starts, ends, fields = cuts.starts[own].tolist(), cuts.ends[own].tolist(), cuts.fields[own].tolist()
         confidences = [None] * len(starts) if cuts.span_confidence is None else cuts.span_confidence[own].tolist()
-        spans = [
-            Span(start, end, self.labels[k], text[start:end], confidence)
-            for start, end, k, confidence in zip(starts, ends, fields, confidences, strict=True)
-        ]
-        if (values := self.values) is not None:
-            valued = zip(spans, values.written[own].tolist(), values.which[own].tolist(), strict=True)
-            spans = [_valued(span, values, written.decode(), values.meanings[at]) for span, written, at in valued]
+        values, spans = self.values, []
+        for span, (start, end, k, sure) in enumerate(zip(starts, ends, fields, confidences, strict=True), own.start):
+            label = self.labels[k]
+            value = _value(values, span, values.types[label]) if values is not None and label in values.types else ()
+            spans.append(Span(start, end, label, text[start:end], sure, *value))
         confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
         if len(text) > limits.RECORD_CHARACTERS:
             return Record(text, confidence=confidence, error=too_long(len(text)))
         return Record(text, tuple(spans), confidence)
 
 
-def _valued(span: Span, values: Values, written: str, meaning: Meaning) -> Span:
-    if span.label not in values.types:
-        return span
-    codes, is_date = meaning.currencies, values.types[span.label] == "date"
-    return Span(
-        span.start,
-        span.end,
-        span.label,
-        span.text,
-        span.confidence,
-        amount=Decimal(written) if written and not is_date else None,
-        currency=meaning.currency,
-        candidates=codes if len(codes) > 1 else (),
-        low=Decimal(meaning.low) if meaning.low else None,
-        high=Decimal(meaning.high) if meaning.high else None,
-        unit=meaning.unit,
-        date=written if written and is_date else None,
-        name=meaning.name,
-    )
+def _value(values: Values, span: int, kind: str) -> tuple[Any, ...]:
+    """What a typed span gains: the attributes of `Span` from `amount` on."""
+    written, meaning = values.written.item(span).decode(), values.meanings[values.which.item(span)]
+    amount, date = (None, written or None) if kind == "date" or not written else (Decimal(written), None)
+    candidates = meaning.currencies if len(meaning.currencies) > 1 else ()
+    low, high = (Decimal(meaning.low), Decimal(meaning.high)) if meaning.low and meaning.high else (None, None)
+    return amount, meaning.currency, candidates, low, high, meaning.unit, date, meaning.name

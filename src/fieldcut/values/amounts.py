@@ -61,7 +61,9 @@ def amount_from(context: SpanContext, figure: Figure) -> Amount:
     end = number.end
     if no_cents := _NO_CENTS.match(text, end):
         end = no_cents.end()
-    elif inner := signs.inner_brackets(context, number, start, lead) or signs.sign_after(context, start, end):
+    elif signs.MAY_CLOSE.match(text, end) and (
+        inner := signs.inner_brackets(context, number, start, lead) or signs.sign_after(context, start, end)
+    ):
         sign, start, end = inner, inner.start, inner.end
     unit, end = _trail(context, number, end, lead)
     currencies = codes_of(unit, context.conventions) if unit else ()
@@ -70,7 +72,7 @@ def amount_from(context: SpanContext, figure: Figure) -> Amount:
         if len(unknown) <= _LONGEST_ABBREVIATION and unknown.isascii():
             value, end = None, end + len(unknown)
         doubtful = True
-    doubtful |= not unit and _skips_a_word(context, end)
+    doubtful |= not unit and end < context.end and _skips_a_word(context, end)
     if value is None:
         return Amount(start, end, None, currencies)
     doubtful |= bool(lead and lead.weak and _MODEL_NAME.search(text, max(0, start - 20), figure.start))
@@ -79,9 +81,9 @@ def amount_from(context: SpanContext, figure: Figure) -> Amount:
         value = scaled(value, unit.power)
     elif unit and not mark and (minor := _minor_units(context, end, end > number.end and not number.terms[-1][1])):
         value, end = EXACT.add(value, minor[0]), minor[1]
-    sign = sign or signs.sign_before(context, start, end) or signs.brackets_around(context, start, end)
-    if not sign and end > number.end:
-        sign = signs.sign_after(context, start, end)
+    sign = sign or signs.sign_before(context, start, end)
+    if not sign and signs.MAY_CLOSE.match(text, end):
+        sign = signs.brackets_around(context, start, end) or signs.sign_after(context, start, end)
     if sign:
         start, end, doubtful = min(start, sign.start), max(end, sign.end), doubtful or sign.doubtful
         if sign.negative and value:
@@ -92,8 +94,8 @@ def amount_from(context: SpanContext, figure: Figure) -> Amount:
 def _lead(context: SpanContext, figure: Figure) -> tuple[Unit | None, int, signs.Sign | None]:
     """The currency before a figure, where the amount starts, and any minus between the two, as in "€-5"."""
     text, start = context.text, figure.start
-    if not start:
-        return None, 0, None
+    if start <= context.floor:
+        return None, start, None
     minus = signs.minus_before(context, start)
     if (mark := minus or signs.bracket_before(context, start)) and (found := unit_before(context, mark.start())):
         unit, first = found

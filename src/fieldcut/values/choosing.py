@@ -6,10 +6,10 @@ import numpy as np
 
 from fieldcut.arrays import offsets_of, owners
 from fieldcut.records import Cuts, Values
-from fieldcut.text.batch import Column
+from fieldcut.values.pieces import Texts
 
 
-def keep_one(texts: Column, cuts: Cuts, values: Values, fields: list[int]) -> tuple[Cuts, Values]:
+def keep_one(texts: Texts, cuts: Cuts, values: Values, fields: list[int]) -> tuple[Cuts, Values]:
     """Keep the most confident span of each of `fields`, preferring one that could be read.
 
     The row's confidence is multiplied by the share of the field's confidence that agrees with the span kept.

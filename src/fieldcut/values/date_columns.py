@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from fieldcut.arrays import Ints, Offsets
+from fieldcut.arrays import Bools, Ints, Offsets
 from fieldcut.errors import FieldcutError
 from fieldcut.records import Cuts, Meaning, Problem, Values
-from fieldcut.text.batch import Batch, Column
+from fieldcut.text.batch import Batch
 from fieldcut.values.dates import (
     Dates,
     Evidence,
@@ -22,7 +22,7 @@ from fieldcut.values.dates import (
     readings_of,
     settled,
 )
-from fieldcut.values.pieces import bare, pieces_of
+from fieldcut.values.pieces import Texts, bare, pieces_of
 from fieldcut.values.shapes import Excerpts
 
 REFERENCES = -1  # In place of a field's index, for the evidence of the column of reference dates
@@ -65,14 +65,12 @@ class DateReader:
         return Values({}, dates.iso(), dates.problems, _MEANINGS)
 
 
-def evidence_in(
-    texts: Column, cuts: Cuts, fields: Iterable[int], locale: str | None, reference: Any
-) -> dict[int, Evidence]:
-    """What these rows show about each of the date `fields`, and about their references if those are a column."""
-    parts: dict[int, list[Evidence]] = {field: [] for field in fields}
+def evidence_in(texts: Texts, cuts: Cuts, is_date: Bools, locale: str | None, reference: Any) -> dict[int, Evidence]:
+    """What these rows show about each field that `is_date`, and about their references if those are a column."""
+    parts: dict[int, list[Evidence]] = {field: [] for field in is_date.nonzero()[0].tolist()}
     for piece in pieces_of(texts, cuts):
         for field, found in parts.items():
-            _, records = piece.records(np.flatnonzero(piece.cuts.fields == field))
+            _, _, records = piece.records(field, is_date)
             found.append(evidence_of(readings_of(bare(records), locale)))
     if is_column(reference):
         if len(reference) != len(texts):

@@ -104,6 +104,8 @@ def cleaned(numeral: str) -> str:
 def may_be_two_numbers(context: SpanContext, start: int, end: int, is_led: bool) -> bool:
     """Whether a gap in a numeral could part two numbers, as in "iPhone 15 999 €" and "$12 500 reward"."""
     text = context.text
+    if (numeral := text[start:end]).isprintable() and " " not in numeral:
+        return False
     if not _TWO_GROUPS.match(text, start, end):
         return bool(_UNMARKED_CENTS.search(text, start, end))
     if is_led:

@@ -11,18 +11,16 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from fieldcut.arrays import Characters, Ints, Offsets
-from fieldcut.compiled import kernel
+from fieldcut.arrays import Ints, Offsets
 from fieldcut.records import Meaning, Problem, Values
-from fieldcut.text.batch import code_points
-from fieldcut.text.characters import DIGIT, IDEOGRAPH, KIND_BITS, SYLLABLE, TABLE
 from fieldcut.values.amounts import Amount
 from fieldcut.values.context import NeedsRecord, SpanContext
 from fieldcut.values.conventions import Conventions
+from fieldcut.values.excerpts import WORD_LETTERS, excerpts_of
 from fieldcut.values.lexicon import lexicon
-from fieldcut.values.nearby_marks import MARKS, NEARBY, marks_shown
+from fieldcut.values.nearby_marks import MARKS, NEARBY
 from fieldcut.values.readers import READERS
-from fieldcut.values.shapes import SAME_DIGITS, SAME_ZEROS, Excerpts, copy_digits, read_each_shape
+from fieldcut.values.shapes import SAME_DIGITS, SAME_ZEROS, Excerpts, read_each_shape, with_own_digits
 from fieldcut.values.words import may_open_a_number
 
 # An amount in plain digits, the rest of the value, and the start and end of any digits that each excerpt supplies
@@ -31,12 +29,8 @@ Reading = tuple[str, Meaning, int, int]
 _UNREADABLE = Meaning(problem=Problem.UNREADABLE)
 _READ_AGAIN: Reading = ("", Meaning(), 0, 0)  # What has been tried is not enough to read this span.
 
-# An excerpt ends after a word of this many letters or a number of this many digits, or else this far from its span.
-# Shorter words may be symbols, or lead to a word that matters, as "to" and "per" do.
-_WORD, _SERIAL_NUMBER, _REACH = 4, 10, 40
-_FIRST_WORD, _LAST_WORD = re.compile(rf"[^\W\d_]{{{_WORD},}}"), re.compile(rf"[^\W\d_]{{{_WORD},}}\Z")
-_SIGNS, _AFTER_A_YEAR = code_points("-−–"), code_points("s'’0123456789")
-_SPACE, _COMMA, _SEMICOLON, _COLON = map(ord, " ,;:")
+_FIRST_WORD = re.compile(rf"[^\W\d_]{{{WORD_LETTERS},}}")
+_LAST_WORD = re.compile(rf"{_FIRST_WORD.pattern}\Z")
 
 # Whether these are a fraction, a power, a year in brackets or crores depends on their digits.
 _DIGITS_MATTER = re.compile(
@@ -47,11 +41,11 @@ _NOT_DIGITS = re.compile(r"[^0-9]+")
 _OTHER_DIGIT = re.compile(r"[0-9](?!\Z)")  # A last digit is a power, as in "m2".
 
 
-def read_numeric(kind: str, records: Excerpts, conventions: Conventions) -> Iterator[tuple[Offsets, Values]]:
-    """The indices and values of spans, as `Values.gathered` takes them. The extras of `records` are their floors."""
-    lows, highs = np.maximum(records.lows, records.starts - NEARBY), np.minimum(records.highs, records.ends + NEARBY)
-    records = records._replace(lows=lows, highs=highs)
-    excerpts, spans = _excerpts(kind, records, conventions), np.arange(len(lows))
+def read_numeric(
+    kind: str, spans: Offsets, records: Excerpts, conventions: Conventions
+) -> Iterator[tuple[Offsets, Values]]:
+    """The indices and values of `spans`, as `Values.gathered` takes them. The extras of `records` are their floors."""
+    excerpts = excerpts_of(kind, records, with_marks=not conventions.decimal)
     for digits in (SAME_DIGITS,) if kind == "year" else (SAME_ZEROS, SAME_DIGITS):
         by_shape = digits == SAME_ZEROS
         read = partial(_read_excerpts, kind, excerpts, conventions, by_shape)
@@ -61,8 +55,9 @@ def read_numeric(kind: str, records: Excerpts, conventions: Conventions) -> Iter
         if not any(is_unread):
             return
         again = np.flatnonzero(np.array(is_unread)[which])
-        spans, excerpts = spans[again], excerpts.take(again)
-    records = records._replace(extras=np.maximum(records.extras - lows, 0)).take(spans)
+        spans, records, excerpts = spans[again], records.take(again), excerpts.take(again)
+    lows, highs = np.maximum(records.lows, records.starts - NEARBY), np.minimum(records.highs, records.ends + NEARBY)
+    records = records._replace(lows=lows, highs=highs, extras=np.maximum(records.extras - lows, 0))
     contexts = (SpanContext(text, start, end, conventions, floor) for text, start, end, floor in records.texts())
     readings = [(*reading_of(READERS[kind](context)), 0, 0) for context in contexts]
     yield spans, _values(readings, np.arange(len(spans), dtype=np.int32), records)
@@ -116,25 +111,8 @@ def _meaning(
 
 def _values(readings: list[Reading], which: Ints, excerpts: Excerpts) -> Values:
     amounts, meanings, starts, ends = zip(*readings, strict=True)
-    written, lows = np.array(amounts, "S").take(which), excerpts.lows
-    copy_digits(written, excerpts.characters, lows + np.array(starts)[which], lows + np.array(ends)[which])
+    written = with_own_digits(amounts, np.array(starts + ends, np.int32), which, excerpts.characters, excerpts.lows)
     return Values({}, written, which, meanings)
-
-
-def _excerpts(kind: str, records: Excerpts, conventions: Conventions) -> Excerpts:
-    """The excerpt of each span. Its extra is its floor × len(MARKS) + the decimal mark that its record shows."""
-    characters, lows, starts, ends, highs, floors = records
-    marks = 0 if conventions.decimal or kind == "year" else marks_shown(characters, lows, highs)
-    if kind == "year":
-        may_go_on = np.isin(characters.take(ends, mode="clip"), _AFTER_A_YEAR)
-        lows, highs = starts, np.minimum(ends + len("'s ") * may_go_on, highs)
-    elif kind == "quantity":  # Its unit is in the span, so only a sign can be outside.
-        is_signed = (starts > lows) & np.isin(characters[starts - 1], _SIGNS)
-        lows, highs = np.maximum(starts - len(" -") * is_signed, lows), ends
-    else:
-        lows = _nearest_words(characters, TABLE, starts - 1, lows - 1, -1) + 1
-        highs = _nearest_words(characters, TABLE, ends, highs, 1)
-    return Excerpts(characters, lows, starts, ends, highs, np.maximum(floors - lows, 0) * len(MARKS) + marks)
 
 
 def _read_excerpts(
@@ -168,26 +146,3 @@ def _may_reach_further(context: SpanContext, start: int, end: int, amount: Amoun
         if word and may_open_a_number(word[0]):
             return True
     return False
-
-
-@kernel
-def _nearest_words(characters: Characters, table: Ints, firsts: Offsets, stops: Offsets, step: int) -> Offsets:
-    """Walk by `step` from each of `firsts`, past a word or to the end of a clause. Return where each walk stops."""
-    found = np.zeros(len(firsts), np.int64)
-    for span in range(len(firsts)):
-        at, letters, digits = firsts[span], 0, 0
-        while at != stops[span] and abs(at - firsts[span]) < _REACH:
-            kind = table[characters[at]] % (1 << KIND_BITS)
-            is_letter = kind < DIGIT or kind in (IDEOGRAPH, SYLLABLE)
-            if (letters >= _WORD and not is_letter) or digits == _SERIAL_NUMBER:
-                break
-            letters, digits = (letters + 1) * is_letter, (digits + 1) * (kind == DIGIT)
-            at += step
-            mark = at - 2 if step > 0 else at + 1  # A clause's mark is kept, with the character after it.
-            if (step < 0 or mark >= firsts[span]) and (
-                characters[mark] in (_SEMICOLON, _COLON)
-                or (characters[mark] == _COMMA and characters[mark + 1] == _SPACE)
-            ):
-                break
-        found[span] = at
-    return found

@@ -2,7 +2,7 @@
 
 import re
 
-POUNDS = re.compile(r"(?:pounds?|pfund|livres?|libras?)\Z", re.IGNORECASE)
+POUNDS = ("pound", "pounds", "pfund", "livre", "livres", "libra", "libras")
 
 _REACH = 100  # Characters searched each way
 _MONEY = re.compile(

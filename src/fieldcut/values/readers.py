@@ -114,7 +114,7 @@ def values_in(text: str, kind: str, locale: str | None = None) -> Iterator[tuple
 
 
 def _count_from(context: SpanContext, figure: Figure) -> ScaledNumber:
-    start, end, value = figure
+    start, end, value = figure.start, figure.end, figure.value
     if isinstance(value, str) and (part := fraction(context.text, start)) and part[1] <= context.end:
         return ScaledNumber(start, part[1], [(part[0], 0)])
     number = scaled_number_from(context, figure)

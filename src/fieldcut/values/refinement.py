@@ -4,7 +4,7 @@ A found span may stop short of a sign or a scale word, or hold both ends of a ra
 Short texts of one shape, with the same spans, are read once.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import accumulate, chain
 
@@ -13,33 +13,28 @@ import numpy as np
 from fieldcut.arrays import Characters, Floats, Hashes, Ints, Offsets, offsets_of, owners
 from fieldcut.compiled import kernel
 from fieldcut.records import Cuts, Meaning, Values
-from fieldcut.text.batch import Column
 from fieldcut.text.characters import DIGIT, KIND_BITS, TABLE
 from fieldcut.values.conventions import Conventions
 from fieldcut.values.numeric import has_digits_of_text, reading_of
-from fieldcut.values.pieces import Piece, pieces_of
-from fieldcut.values.shapes import SAME_ZEROS, Excerpts, copy_digits, mixed, read_each_shape
+from fieldcut.values.pieces import Piece, Texts, pieces_of
+from fieldcut.values.shapes import SAME_ZEROS, Excerpts, mixed, read_each_shape, with_own_digits
 from fieldcut.values.spans import amounts_of
 from fieldcut.values.standalone import is_standalone_amount
 
 DOUBT = 0.5  # Multiplies the confidence of a span that has two readings.
 
 _SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
-_FEW = 4  # Texts that take less time to read one by one than to group by shape
 _UNFOUND = -1  # In place of the index of the span that found an amount, where the model found none
 _NO_CONFIDENCES = np.zeros(0, np.float32)
 
-# A text's amounts. Each has its start, its end, the index of the span that found it, its digits and its meaning.
-Found = tuple[tuple[int, int, int, str, Meaning], ...]
-_READ_ALONE: Found = ((0, 0, 0, "", Meaning()),)  # One text of this shape does not show how the others are read.
+# A text's amounts. Each has its start, its end, the index of the span that found it, the end of the digits that each
+# text of its shape supplies, and its value.
+Found = tuple[tuple[int, int, int, int, str, Meaning], ...]
+_READ_ALONE: Found = ((0, 0, 0, 0, "", Meaning()),)  # One text of this shape does not show how the others are read.
 
 
-def refine(texts: Column, cuts: Cuts, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
+def refine(texts: Texts, cuts: Cuts, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
     """A span for each amount that `cuts` points at, and its value."""
-    if len(texts) <= _FEW:
-        rows = range(len(texts))
-        found = list(_read_rows(texts, 0, cuts, rows, conventions, by_shape=False))
-        return _as_arrays(found, np.array(rows, np.int32), cuts, types)
     spans, values = zip(*[_refined(texts, piece, conventions, types) for piece in pieces_of(texts, cuts)], strict=True)
     if len(spans) == 1:
         return spans[0], values[0]
@@ -66,33 +61,36 @@ def shapes_seen(conventions: Conventions) -> dict[int, Found]:
     return {}
 
 
-def _refined(texts: Column, piece: Piece, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
+def _refined(texts: Texts, piece: Piece, conventions: Conventions, types: Mapping[str, str]) -> tuple[Cuts, Values]:
     (characters, offsets), cuts = piece.batch, piece.cuts
-    lows = offsets[:-1]
-    highs, extras = _excerpts(characters, offsets, TABLE, cuts.offsets, cuts.starts, cuts.ends)
+    found, which = _found(texts, piece, conventions)
+    starts, ends, sources, stops, written, meanings = list(zip(*chain.from_iterable(found), strict=True)) or [()] * 6
+    firsts, places = np.array([0, *accumulate(map(len, found))]), np.array(starts + ends + sources, np.int32)
+    confidences = [_NO_CONFIDENCES if column is None else column for column in cuts[4:]]
+    amounts, lows, columns = _spread(places, firsts, which, offsets, cuts.offsets, *confidences)
+    refined = Cuts(*columns[:4], None, None) if cuts.record_confidence is None else Cuts(*columns)
+    own = with_own_digits(written, np.array(starts + stops, np.int32), amounts, characters, lows)
+    return refined, Values(types, own, amounts, meanings, has_ranges=False)
+
+
+def _found(texts: Texts, piece: Piece, conventions: Conventions) -> tuple[list[Found], Ints]:
+    """What the distinct texts of a piece hold, and the index of each row's among them."""
+    (characters, offsets), cuts = piece.batch, piece.cuts
 
     def read(rows: Ints | Offsets, by_shape: bool = True) -> Iterator[Found]:
-        return _read_rows(texts, piece.first_row, cuts, rows.tolist(), conventions, by_shape)
+        firsts, starts, ends = cuts.offsets.data, cuts.starts.data, cuts.ends.data
+        for row in rows.tolist():
+            spans = [(starts[span], ends[span]) for span in range(firsts[row], firsts[row + 1])]
+            yield _read(texts[piece.first_row + row] or "", spans, conventions, by_shape)
 
+    lows, (highs, extras) = offsets[:-1], _excerpts(characters, offsets, TABLE, cuts.offsets, cuts.starts, cuts.ends)
     excerpts = Excerpts(characters, lows, lows, lows, highs, extras)
     found, which = read_each_shape(excerpts, SAME_ZEROS, read, shapes_seen(conventions))
-    alone = np.flatnonzero(np.array([each is _READ_ALONE for each in found])[which])
-    which[alone] = np.arange(len(found), len(found) + len(alone))
-    refined, values = _as_arrays([*found, *read(alone, by_shape=False)], which, cuts, types)
-    rows = owners(refined.offsets)
-    starts, ends = lows[rows] + refined.starts, lows[rows] + refined.ends
-    copy_digits(values.written, characters, starts, np.where(which[rows] < len(found), ends, starts))
-    return refined, values
-
-
-def _read_rows(
-    texts: Column, first_row: int, cuts: Cuts, rows: Iterable[int], conventions: Conventions, by_shape: bool
-) -> Iterator[Found]:
-    """The amounts of each of these rows of `cuts` or, `by_shape`, of every text of its shape."""
-    offsets, starts, ends = cuts.offsets.data, cuts.starts.data, cuts.ends.data
-    for row in rows:
-        spans = [(starts[span], ends[span]) for span in range(offsets[row], offsets[row + 1])]
-        yield _read(texts[first_row + row] or "", spans, conventions, by_shape)
+    if any(is_alone := [each is _READ_ALONE for each in found]):
+        alone = np.array(is_alone).take(which).nonzero()[0]
+        which[alone] = np.arange(len(found), len(found) + len(alone))
+        found += read(alone, by_shape=False)
+    return found, which
 
 
 def _read(text: str, spans: list[tuple[int, int]], conventions: Conventions, by_shape: bool) -> Found:
@@ -107,18 +105,9 @@ def _read(text: str, spans: list[tuple[int, int]], conventions: Conventions, by_
         written, meaning = reading_of(amount)
         if by_shape and not has_digits_of_text(written, amount, text):
             return _READ_ALONE
-        found.append((amount.start, amount.end, source if spans else _UNFOUND, written, meaning))
+        stop = amount.end if by_shape else amount.start
+        found.append((amount.start, amount.end, source if spans else _UNFOUND, stop, written, meaning))
     return tuple(found)
-
-
-def _as_arrays(found: list[Found], which: Ints, cuts: Cuts, types: Mapping[str, str]) -> tuple[Cuts, Values]:
-    """The spans and values of rows that hold `found[which[row]]`, and in which the model found `cuts`."""
-    starts, ends, sources, written, meanings = list(zip(*chain.from_iterable(found), strict=True)) or [()] * 5
-    firsts, places = np.array([0, *accumulate(map(len, found))]), np.array(starts + ends + sources, np.int32)
-    confidences = [_NO_CONFIDENCES if column is None else column for column in cuts[4:]]
-    amounts, columns = _spread(places, firsts, which, cuts.offsets, *confidences)
-    refined = Cuts(*columns[:4], None, None) if cuts.record_confidence is None else Cuts(*columns)
-    return refined, Values(types, np.array(written, "S").take(amounts), amounts, meanings, has_ranges=False)
 
 
 @kernel
@@ -147,11 +136,17 @@ def _excerpts(
 
 @kernel
 def _spread(
-    places: Ints, firsts: Offsets, which: Ints, span_offsets: Offsets, of_spans: Floats, of_records: Floats
-) -> tuple[Ints, tuple[Offsets, Ints, Ints, Ints, Floats, Floats]]:
+    places: Ints,
+    firsts: Offsets,
+    which: Ints,
+    row_offsets: Offsets,
+    span_offsets: Offsets,
+    of_spans: Floats,
+    of_records: Floats,
+) -> tuple[Ints, Offsets, tuple[Offsets, Ints, Ints, Ints, Floats, Floats]]:
     """Give each row the amounts from `firsts[which[row]]` on. `places` has their starts, then ends, then sources.
 
-    Return the amount of each new span, and the columns of their `Cuts`.
+    Return each new span's amount, where its row starts, and the columns of the spans' `Cuts`.
     """
     rows, count = len(which), len(places) // 3
     offsets = np.zeros(rows + 1, np.int64)
@@ -159,14 +154,14 @@ def _spread(
         offsets[row + 1] = offsets[row] + firsts[which[row] + 1] - firsts[which[row]]
     total = offsets[rows]
     amounts, starts, ends = np.zeros(total, np.int32), np.zeros(total, np.int32), np.zeros(total, np.int32)
-    spans, records = np.zeros(total, np.float32), of_records.copy()
+    lows, spans, records = np.zeros(total, np.int64), np.zeros(total, np.float32), of_records.copy()
     for row in range(rows):
         for span in range(offsets[row], offsets[row + 1]):
             amount = firsts[which[row]] + span - offsets[row]
             amounts[span], starts[span], ends[span] = amount, places[amount], places[count + amount]
-            source = places[2 * count + amount]
+            lows[span], source = row_offsets[row], places[2 * count + amount]
             if len(records) and source == _UNFOUND:
                 spans[span] = records[row] = DOUBT
             elif len(records):
                 spans[span] = of_spans[span_offsets[row] + source]
-    return amounts, (offsets, starts, ends, np.zeros(total, np.int32), spans, records)
+    return amounts, lows, (offsets, starts, ends, np.zeros(total, np.int32), spans, records)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 from fieldcut.values.context import SpanContext
 from fieldcut.values.lexicon import Scale
@@ -18,8 +17,9 @@ from fieldcut.values.numerals import (
     scaled,
     value_of,
 )
+from fieldcut.values.patterns import any_of
 from fieldcut.values.scales import is_abbreviation, scale_at
-from fieldcut.values.words import HALF, WORD, added_fraction, and_a_half, fraction, spelled
+from fieldcut.values.words import HALF, MAY_ADD_A_FRACTION, WORD, added_fraction, and_a_half, fraction, spelled
 
 _MOST_TERMS = 6  # Trillions down to units take five.
 _REACH = 80  # Characters before a span in which a number in words may begin
@@ -34,6 +34,7 @@ _EXPONENT = re.compile(
 _RAISED_CENTS = re.compile(r"[.,]?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
 # What makes a numeral unreadable: "12e50" may be a part number, "12,5XX" is masked, and "1O0" is mistyped.
 _UNREADABLE = re.compile(r"(?:[eE^]|\*\*)[-+]?\d+|(?<=10)[⁰¹²³⁴-⁹]|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
+_MORE_OF_A_FIGURE = any_of(_EXPONENT, _RAISED_CENTS, _UNREADABLE, MAY_ADD_A_FRACTION)
 _COMMON_FRACTION = re.compile(r"[ -](?:1/2|[13]/4|[1357]/8)(?! (?:off|price)\b)")
 _SHARE = re.compile(r"(?<![\d/.,])(?:(\d{1,3})[ -])?(\d/\d)(?: of an?)?(?=[ -](?:[mb]|tr)illion\b)")
 _KOREAN_TERM = re.compile(r" [\d,]+ ?[백천만억원]")  # Korean puts a space after each myriad.
@@ -44,7 +45,8 @@ _VAGUE = frozenset(
 )
 
 
-class Figure(NamedTuple):
+@dataclass(slots=True)
+class Figure:
     """A number without its scale words. A numeral stays text until its currency can decide its decimal mark."""
 
     start: int
@@ -84,7 +86,7 @@ def first_figure(context: SpanContext, at: int) -> Figure | None:
 
 def figure_around(context: SpanContext, digit: int) -> Figure:
     """The numeral that holds the digit at `digit`."""
-    if "/" in context.text[max(0, digit - 1) : digit + 6] and (share := _share_around(context, digit)):
+    if "/" in context.text[digit and digit - 1 : digit + 6] and (share := _share_around(context, digit)):
         return share
     start, end = numeral_around(context, digit)
     return Figure(start, end, cleaned(context.text[start:end]))
@@ -102,18 +104,16 @@ def figure_at(context: SpanContext, at: int) -> Figure | None:
 
 def scaled_number_from(context: SpanContext, figure: Figure, led_by: tuple[str, ...] = ()) -> ScaledNumber:
     """The number that begins with `figure`. `led_by` holds the codes of a currency that stands before it."""
-    text, (start, end, value) = context.text, figure
+    text, start, end, value = context.text, figure.start, figure.end, figure.value
     number = ScaledNumber(start, end, [(value, 0)])
-    if isinstance(value, str) and _NOTHING_MORE.match(text, end):
-        return number
     if not isinstance(value, str):
         number.readable = not _is_vague(context, figure)
-    elif exact := _with_exponent(text, value, end) or _with_raised_cents(text, value, end):
-        number.terms, number.end = [(exact[0], 0)], exact[1]
-    elif unreadable := _UNREADABLE.match(text, end):
-        number.end, number.readable = unreadable.end(), False
-    if number.end == end > start and (not isinstance(value, str) or value.isdecimal()):
-        _take_fraction(context, number)
+        if start < end:
+            _take_fraction(context, number)
+    elif _NOTHING_MORE.match(text, end):
+        return number
+    elif _MORE_OF_A_FIGURE.match(text, end):
+        _take_rest_of_numeral(context, number, value)
     while _take_scales(context, number, led_by) and len(number.terms) < _MOST_TERMS:
         if half := and_a_half(text, number.end):
             number.terms.append((HALF, number.terms[-1][1]))
@@ -165,6 +165,17 @@ def _is_vague(context: SpanContext, figure: Figure) -> bool:
         return False
     counted = word[1].lower() != "a" and figure_at(context, word.start()) and not text.startswith("-", figure.end)
     return bool(counted) or word[1].lower() in _VAGUE
+
+
+def _take_rest_of_numeral(context: SpanContext, number: ScaledNumber, numeral: str) -> None:
+    """Add the exponent, raised cents or fraction that follows a numeral, or note that it cannot be read."""
+    text, end = context.text, number.end
+    if exact := _with_exponent(text, numeral, end) or _with_raised_cents(text, numeral, end):
+        number.terms, number.end = [(exact[0], 0)], exact[1]
+    elif unreadable := _UNREADABLE.match(text, end):
+        number.end, number.readable = unreadable.end(), False
+    elif numeral.isdecimal():
+        _take_fraction(context, number)
 
 
 def _with_exponent(text: str, numeral: str, at: int) -> tuple[Decimal, int] | None:

@@ -12,12 +12,11 @@ import numpy as np
 from fieldcut.arrays import Offsets
 from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.records import Cuts, Problem, Values
-from fieldcut.text.batch import Column
 from fieldcut.values.choosing import keep_one
 from fieldcut.values.conventions import conventions_of
 from fieldcut.values.known import Given, KnownValues
 from fieldcut.values.numeric import read_numeric
-from fieldcut.values.pieces import bare, pieces_of
+from fieldcut.values.pieces import Texts, bare, pieces_of
 from fieldcut.values.readers import READERS
 from fieldcut.values.refinement import doubted, refine
 
@@ -105,12 +104,12 @@ class Schema:
     def has_dates(self) -> bool:
         return "date" in self.types.values()
 
-    def date_evidence(self, texts: Column, labels: Sequence[str], cuts: Cuts, reference: Any) -> dict[int, Evidence]:
+    def date_evidence(self, texts: Texts, labels: Sequence[str], cuts: Cuts, reference: Any) -> dict[int, Evidence]:
         """What these rows show about the order of day and month in each date field."""
         from fieldcut.values.date_columns import evidence_in  # Only dates need Babel's names for months.
 
-        fields = [k for k, label in enumerate(labels) if self.types.get(label) == "date"]
-        return evidence_in(texts, cuts, fields, self.locale, reference)
+        is_date = np.array([self.types.get(label) == "date" for label in labels])
+        return evidence_in(texts, cuts, is_date, self.locale, reference)
 
     def date_reader(self, evidence: Mapping[int, Evidence], reference: Any) -> DateReader:
         """What reads the dates of rows with this `reference`, in a column with this `evidence`."""
@@ -127,7 +126,7 @@ class Schema:
                     f"{counted(count, 'date')} of {label} {_REMEDIES[problem]}.", FieldcutWarning, stacklevel=3
                 )
 
-    def read(self, texts: Column, labels: Sequence[str], cuts: Cuts, dates: DateReader | None) -> tuple[Cuts, Values]:
+    def read(self, texts: Texts, labels: Sequence[str], cuts: Cuts, dates: DateReader | None) -> tuple[Cuts, Values]:
         """The spans that are kept, and their values. Keeping one span of a field needs `cuts` to have confidences."""
         if self.refines:
             cuts, values = refine(texts, cuts, conventions_of(self.locale), self.types)
@@ -138,28 +137,24 @@ class Schema:
             return keep_one(texts, cuts, values, [k for k, label in enumerate(labels) if label in self.one])
         return cuts, values
 
-    def values_of(self, texts: Column, labels: Sequence[str], cuts: Cuts, dates: DateReader | None) -> Values:
+    def values_of(self, texts: Texts, labels: Sequence[str], cuts: Cuts, dates: DateReader | None) -> Values:
         """The value of each span, as it is."""
         kinds = {**self.types, **dict.fromkeys(self.values, "name")}
         return Values.gathered(kinds, len(cuts.starts), self._parts(texts, labels, cuts, dates))
 
     def _parts(
-        self, texts: Column, labels: Sequence[str], cuts: Cuts, dates: DateReader | None
+        self, texts: Texts, labels: Sequence[str], cuts: Cuts, dates: DateReader | None
     ) -> Iterator[tuple[Offsets, Values]]:
         is_typed = np.array([label in self.types or label in self.values for label in labels])
         for piece in pieces_of(texts, cuts):
-            typed = np.flatnonzero(is_typed[piece.cuts.fields])
-            rows, all_records = piece.records(typed)
-            for k in np.flatnonzero(is_typed).tolist():
-                own, label = np.flatnonzero(piece.cuts.fields[typed] == k), labels[k]
-                if not len(own):
+            for k in is_typed.nonzero()[0].tolist():
+                (spans, rows, records), label = piece.records(k, is_typed), labels[k]
+                if not len(spans):
                     continue
-                spans, records = piece.first_span + typed[own], all_records.take(own)
                 if label in self.values:
                     yield spans, self.values[label].values(bare(records))
                 elif self.types[label] == "date":
                     assert dates is not None
-                    yield spans, dates.values(k, piece.first_row + rows[own], records)
+                    yield spans, dates.values(k, rows, records)
                 else:
-                    for some, values in read_numeric(self.types[label], records, conventions_of(self.locale)):
-                        yield spans[some], values
+                    yield from read_numeric(self.types[label], spans, records, conventions_of(self.locale))

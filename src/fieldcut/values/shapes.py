@@ -6,7 +6,7 @@ of the first, with their own digits in place of its digits.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -62,19 +62,22 @@ def read_each_shape(
     return results, which
 
 
-def copy_digits(written: Written, characters: Characters, starts: Offsets, ends: Offsets) -> None:
-    """Give each value the significant digits of its own text, `characters[starts[i]:ends[i]]`, in place.
+def with_own_digits(amounts: Sequence[str], edges: Ints, which: Ints, characters: Characters, lows: Offsets) -> Written:
+    """For each excerpt, `amounts[which[i]]` with the significant digits of the text that starts at `lows[i]`.
 
-    "2500000", as read from "$2.5m", becomes "7100000" for "$7.1m".
+    "2500000", as read from "$2.5m", becomes "7100000" for "$7.1m". `edges` has where the digits of each amount start
+    in its excerpt, and then where each ends.
     """
-    _copy_digits(written.view(np.uint8), written.itemsize, characters, starts, ends)
+    written = np.array(amounts, "S").take(which)
+    _copy_digits(written.view(np.uint8), written.itemsize, edges, which, characters, lows)
+    return written
 
 
 @kernel
-def _copy_digits(written: Bytes, width: int, characters: Characters, starts: Offsets, ends: Offsets) -> None:
-    for span in range(len(starts)):
+def _copy_digits(written: Bytes, width: int, edges: Ints, which: Ints, characters: Characters, lows: Offsets) -> None:
+    for span in range(len(which)):
         place, stop, is_significant = span * width, (span + 1) * width, False
-        for at in range(starts[span], ends[span]):
+        for at in range(lows[span] + edges[which[span]], lows[span] + edges[len(edges) // 2 + which[span]]):
             if _is_digit(characters[at]) and (is_significant or characters[at] != _ZERO):
                 while place < stop and written[place] < (_ZERO if is_significant else _ONE):
                     place += 1

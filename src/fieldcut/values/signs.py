@@ -7,6 +7,7 @@ from fieldcut.values.context import SpanContext
 from fieldcut.values.currencies import LEADS_A_NUMBER, unit_after
 from fieldcut.values.lexicon import INVISIBLE, Unit, matches
 from fieldcut.values.numerals import CENTS
+from fieldcut.values.patterns import any_of
 from fieldcut.values.scaled_numbers import ScaledNumber, take_late_scale
 from fieldcut.values.words import may_open_a_number
 
@@ -19,7 +20,8 @@ _EXPECTS_A_VALUE = r"\b(?:is|was|were|of|at|to|von|beträgt|betrug|de|est|es|fue
 _MINUS_BEFORE = re.compile(rf"{_MINUS}[{INVISIBLE}]*[\u00a0\u2009\u202f]?(?P<space> {{1,3}})?\Z")
 _MAY_PRECEDE_MINUS = re.compile(rf"[\s(\[:=,;|\"“*~\u3000-\u9fff：{INVISIBLE}]")
 _PRECEDES_SPACED_MINUS = re.compile(rf"(?:[:=|] +|[=(\t]|{_EXPECTS_A_VALUE})\Z")
-_MINUS_WORD = re.compile(rf"(?:^|[:=] ?|{_EXPECTS_A_VALUE})((?:minus|negative|moins|menos) )\Z", re.IGNORECASE)
+_MINUS_WORDS = ("minus ", "negative ", "moins ", "menos ")
+_MINUS_WORD = re.compile(rf"(?:^|[:=] ?|{_EXPECTS_A_VALUE})((?:{'|'.join(_MINUS_WORDS)}))\Z", re.IGNORECASE)
 _DEBIT_BEFORE = re.compile(r"\b(?:DR|Dr)\.? ?\Z")
 _MINUS_AFTER = re.compile(rf"(?P<space> )?[-−–－](?![-–\d])(?:(?=[),]|{_CELL_END})(?P<last>))?")
 _DEBIT_AFTER = re.compile(r"[ \t]{0,3}(?:\(D[Rr]\)|(?:D[RrB]|dr|DEBIT)\b)|(?:(?<=,\d\d)|(?<=€)|(?<=EUR)) ?S\Z")
@@ -31,6 +33,8 @@ _ACCOUNT = re.compile(r"\b(?:net|income|result|profit|loss|earnings|balance|vari
 _OPENS_A_CELL = re.compile(r"(?:^|[:=|] ?|[\t\n]|  )\Z")
 _ENDS_A_CELL = re.compile(_CELL_END)
 _IN_PLACE_OF_A_VALUE = re.compile(rf"{_EXPECTS_A_VALUE}\Z")
+
+MAY_CLOSE = any_of(_CLOSING_BRACKET, _MINUS_AFTER, _DEBIT_AFTER)  # What may be, or end, a sign after an amount
 
 
 class Sign(NamedTuple):
@@ -49,9 +53,9 @@ def minus_before(context: SpanContext, at: int) -> re.Match[str] | None:
 
 def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
     """The sign before the amount from `start` to `end`. A hyphen, a bullet or a dash after a label is not one."""
-    text, reach = context.text, max(context.floor, start - _REACH)
-    if start <= reach:
+    if start <= context.floor:
         return None
+    text, reach = context.text, max(context.floor, start - _REACH)
     if minus := minus_before(context, start):
         at = minus.start()
         follows_a_colon = text.endswith(":", 0, at)  # In India, ":-" is a colon.
@@ -62,11 +66,10 @@ def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
         if 0 < at == context.start or text[at] == "−" or _PRECEDES_SPACED_MINUS.search(text, max(0, at - _REACH), at):
             return Sign(at, end)
         return Sign(at, end, doubtful=True) if _is_cell(text, at, end) else None
-    if not text[max(0, start - 3) : start].rstrip(". ")[-1:].isalpha():  # The searches for a word are slow.
-        return None
-    if word := _MINUS_WORD.search(text, reach, start):
+    before = text[reach:start].lower()  # Looking in this spares most amounts the slow searches for a word.
+    if before.endswith(_MINUS_WORDS) and (word := _MINUS_WORD.search(text, reach, start)):
         return Sign(word.start(1), end)
-    debit = _DEBIT_BEFORE.search(text, reach, start)
+    debit = "dr" in before and _DEBIT_BEFORE.search(text, reach, start)
     if debit and (context.start <= debit.start() or _is_cell(text, debit.start(), end)):
         return Sign(debit.start(), end)
     return None

@@ -65,9 +65,10 @@ def amounts_in(context: SpanContext, previous: Amount | None = None) -> list[Amo
     amounts = [earlier] if earlier and earlier.end > context.start else []  # "5 [million euros]", "1億[2000万円]"
     if amounts:
         context.floor = amounts[0].end
-    while figure := first_figure(context, max(context.start, context.floor)):
+    while context.floor < context.end and (figure := first_figure(context, max(context.start, context.floor))):
         amount = amount_from(context, figure)
-        if dash := _range_dash(text, amounts[-1] if amounts else earlier or previous, amount, figure.start):
+        low = amounts[-1] if amounts else earlier or previous
+        if low and (dash := _range_dash(text, low, amount, figure.start)):
             context.floor = dash
             amount = amount_from(context, figure)
             amount.doubtful = amount.compared = True
@@ -103,9 +104,9 @@ def share_across_range(text: str, low: Amount, high: Amount) -> None:
         low.value, low.doubtful = low.value and scaled(low.value, 3), True
 
 
-def _range_dash(text: str, low: Amount | None, high: Amount, first_digit: int) -> int | None:
+def _range_dash(text: str, low: Amount, high: Amount, first_digit: int) -> int | None:
     """The end of a dash that was read as the minus of `high`, but more likely joins it to `low`: "30 -45 EUR"."""
-    if not high.value or high.value > 0 or not low or not low.value or _follows_a_mark(text, low):
+    if not high.value or high.value > 0 or not low.value or _follows_a_mark(text, low):
         return None
     dash = _DASH.match(text, low.end, first_digit)
     if not dash or (not low.currencies and CENTS.search(text, high.start, high.end)):  # A count, then a debit
@@ -143,7 +144,7 @@ def _is_not_money(text: str, bare: Amount, following: Amount | None) -> bool:
 
 def _is_a_weight(text: str, amount: Amount) -> bool:
     """Whether an amount in pounds is a weight. Where the text says neither or both, the amount is marked doubtful."""
-    if not text[amount.end - 1].isalpha() or not POUNDS.search(text, amount.start, amount.end):
+    if not text[amount.start : amount.end].lower().endswith(POUNDS):
         return False
     of_money, of_weight = pound_cues(text, amount.start)
     amount.doubtful |= of_money == of_weight and not amount.power
@@ -183,10 +184,9 @@ def _far_end(context: SpanContext, low: Amount) -> Amount | None:
     """The amount that ends a range from `low`, which may not be readable without it: "[$5]–7 million"."""
     text = context.text
     link = _RANGE.match(text, low.end)
-    figure = (
-        figure_at(context, link.end()) if link and (link["dash"] or link["to"] or _is_announced(text, low)) else None
-    )
-    if not link or not figure:
+    if not link or not (link["dash"] or link["to"] or _is_announced(text, low)):
+        return None
+    if not (figure := figure_at(context, link.end())):
         return None
     high = amount_from(replace(context, floor=link.end()), figure)
     if high.power:

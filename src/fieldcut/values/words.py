@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 
@@ -10,8 +11,16 @@ from text_to_num import text2num
 from fieldcut.values.context import SpanContext
 from fieldcut.values.lexicon import lexicon, matches
 from fieldcut.values.numerals import EXACT, SMALLEST
+from fieldcut.values.patterns import any_of
 
-LANGUAGES = ("en", "de", "fr", "es")
+# How numbers begin in each language. Turning down any other word would take text2num many times as long.
+_OPENINGS = {
+    "en": re.compile(r"zero|n[ao]ught|one|tw|th[rio]|f[oi][urvf]|six|seven|eigh|nin|ten|elev|hundred|[mb]illi|trilli"),
+    "de": re.compile(r"null|ein|zw|drei|vier|f[üu]|sech|sieb|acht|neun|zehn|elf|hundert|tausend|[mb]illi"),
+    "fr": re.compile(r"z[ée]ro|un|deux|tr[eo]|qu[ai]|cin|six|sep|hui|neu|di|onz|douz|seiz|vin|soix|oct|non|cent|mil"),
+    "es": re.compile(r"cero|un|do[sc]|tre|cua|ci[ne]|se[ist]|siet|och|nuev|nov|die|onc|cat|qui|vein|mil"),
+}
+LANGUAGES = tuple(_OPENINGS)
 WORD = re.compile(r"[^\W\d_]+")
 
 _LONGEST = 8  # Words in a number below a scale word: "neuf cent quatre vingt dix neuf" has six.
@@ -31,9 +40,9 @@ _PART = re.compile(rf"[\s-]?({'|'.join(_PARTS)})\b(?: (?:of|de)\b)?(?:[ -]an?\b)
 _AND_A_HALF = re.compile(r"[ -](?:and[ -]a[ -]half|et demie?|y medi[oa]|(?:und )?einhalb)\b", re.IGNORECASE)
 _PLUS = re.compile(r"[ -](?:and|und|et|y)[ -]| ?[&+] ?", re.IGNORECASE)
 _GERMAN_HALVES = re.compile(r"anderthalb\b|([^\W\d_]{3,20}?)(?:und)?einhalb\b", re.IGNORECASE)
-_OPENS_IN_GERMAN = re.compile(r"null|ein|zw|drei|vier|f[üu]|sech|sieb|acht|neun|zehn|elf|hundert|tausend|[mb]illi")
 _POINT = re.compile(r" (?:point|komma|virgule|coma|punto) ", re.IGNORECASE)
 _FRACTION = re.compile(r" ?([¼-¾⅐-⅞])|[ -]?(\d{1,3}) ?[/⁄] ?(\d{1,3})(?![\d/])")
+MAY_ADD_A_FRACTION = any_of(_AND_A_HALF, _PLUS, _FRACTION)
 HALF = Decimal("0.5")
 
 
@@ -139,11 +148,8 @@ def may_open_a_number(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def _whole(words: str) -> int | None:
     words = words.replace("einstausend", "eintausend")
-    for language in LANGUAGES:
-        if language == "de" and not _OPENS_IN_GERMAN.match(words):
-            continue  # Turning down a word in German takes text2num ten times as long.
-        try:
-            return int(text2num(words, language))
-        except ValueError:
-            continue
+    for language, opening in _OPENINGS.items():
+        if opening.match(words):
+            with suppress(ValueError):
+                return int(text2num(words, language))
     return None
