@@ -120,7 +120,10 @@ def test_a_filter_takes_in_the_new_columns_and_keeps_its_criteria(run, header, c
 
 
 @given(
-    st.lists(st.sampled_from(["_x000D_", "_x005F_", "x005F_", "_x0020", "_", "\r", "\x01", "<&", " ", "é"]), min_size=1)
+    st.lists(
+        st.sampled_from(["_x000D_", "_x005F_", "x005F_", "_x0020", "_", "\r", "\x01", "<&", " ", "é", "\uffff"]),
+        min_size=1,
+    )
 )
 def test_any_text_comes_back_from_a_workbook(tmp_path_factory, pieces):
     path = tmp_path_factory.getbasetemp() / "any.xlsx"
@@ -164,3 +167,20 @@ def test_a_sheet_of_many_chunks_and_blocks_is_patched_in_place(run, model, stock
     write_examples(texts, "in.xlsx")
     assert run("parse stock.fieldcut in.xlsx -o in.xlsx").code == 0
     assert read_texts("in.xlsx", column="year") == [year for *_, year in stock] * 140
+
+
+def test_a_string_of_several_runs_is_read_without_its_guide_to_pronunciation(run):
+    workbook([["text"], ["plain"]]).save("in.xlsx")
+    runs = b'<r><t>oak </t></r><r><rPr><b/></rPr><t>&amp; ash</t></r><rPh sb="0" eb="1"><t>oku</t></rPh>'
+    with ZipFile("in.xlsx") as old, ZipFile("runs.xlsx", "w") as new:
+        for part in old.namelist():
+            new.writestr(part, old.read(part).replace(b"<t>plain</t>", runs))
+    assert read_texts("runs.xlsx") == ["oak & ash"]
+
+
+def test_rows_keep_their_places_across_gaps_longer_than_a_chunk(run):
+    book = workbook([["text"], [TEXT]])
+    book.active["A20000"] = "lamp £7"
+    book.save("in.xlsx")
+    assert run("parse price in.xlsx -o out.xlsx").code == 0
+    assert read_texts("out.xlsx", column="money") == ["£5", *[""] * 19_997, "£7"]

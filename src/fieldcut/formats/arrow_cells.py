@@ -49,7 +49,7 @@ def model_cells(column: pa.Array) -> list[Any]:
     """A column of a model's table, as a person would like to read it."""
     if column.type == TEXT:
         return strings(column)
-    values, which = _distinct(column)
+    values, which = distinct_cells(column)
     return list(np.fromiter([*values, None], object, len(values) + 1)[which].tolist())
 
 
@@ -59,11 +59,11 @@ def spelled(cells: Any, spell: Callable[[Any], str]) -> pa.Array:
         return text_array(None if cell is None else spell(cell) for cell in cells)
     if cells.null_count == len(cells):
         return pa.nulls(len(cells), TEXT)
-    values, which = _distinct(cells)
+    values, which = distinct_cells(cells)
     return text_array([*map(spell, values), None]).take(which)
 
 
-def _distinct(column: pa.Array) -> tuple[list[Any], Ints]:
+def distinct_cells(column: pa.Array) -> tuple[list[Any], Ints]:
     """The distinct values in a column of a model's table, and each row's index among them. A null's is one past."""
     if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
         column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)

@@ -56,3 +56,10 @@ def utf8(texts: pa.Array) -> tuple[NDArray[np.uint8], Offsets]:
     if texts.null_count and (np.diff(starts).astype(np.bool_) & bools(texts.is_null())).any():  # Arrow allows that.
         return utf8(texts.fill_null(""))
     return np.frombuffer(memoryview(data or b"").toreadonly(), np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+
+
+def containing(texts: pa.Array, wanted: bytes) -> Offsets:
+    """The rows that have any of the `wanted` bytes. This is several times as fast as a regular expression."""
+    data, offsets = utf8(texts)
+    marks = data.tobytes().translate(bytes(byte in wanted for byte in range(256)))
+    return np.unique(np.searchsorted(offsets, np.flatnonzero(np.frombuffer(marks, np.bool_)), "right") - 1)

@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from fieldcut.arrays import Bools, owners
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.arrow_cells import model_cells, python_cells
 from fieldcut.formats.header import folded
 from fieldcut.formats.output import Chunk, Layout, Result, Shape, Table
 from fieldcut.formats.parquet.footers import earlier_runs
@@ -65,16 +64,7 @@ def laid_out(
     every: Iterable[Chunk] = chain.from_iterable(map(chunks, chain([first], results)))
     if shape.is_final and suffix != ".parquet":  # Parts of one data set must have the same columns.
         layout, every = without_empty_extras(layout, labels, every, source)
-    return Table(layout, (_for_sheet(chunk, layout) for chunk in every) if suffix == ".xlsx" else every, labels, schema)
-
-
-def _for_sheet(chunk: Chunk, layout: Layout) -> Chunk:
-    """`chunk`, with the Python values that a workbook is to hold."""
-    columns = [
-        cells if isinstance(cells, Sequence) else (model_cells if at in layout.filled else python_cells)(cells)
-        for at, cells in enumerate(chunk.columns)
-    ]
-    return chunk._replace(columns=columns)
+    return Table(layout, every, labels, schema)
 
 
 def _arrow(result: Result, marks_asked: bool) -> pa.Table:

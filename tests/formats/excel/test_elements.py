@@ -30,7 +30,9 @@ def test_texts_and_attributes_are_those_of_elementtree_however_the_blocks_fall(p
         blocks = list(elements.blocks(io.BytesIO(xml), "t", 1))
     for block in blocks:
         own = block.named("t", 1)
-        found += zip(block.texts(own), block.attribute("r", own)[["letters", "number"]].tolist(), strict=True)
+        found += zip(
+            block.texts(own).to_pylist(), block.attribute("r", own)[["letters", "number"]].tolist(), strict=True
+        )
 
     def place(reference):
         return (column_index_from_string(reference.rstrip("1234")), int(reference.lstrip("ABCD")))
@@ -44,4 +46,4 @@ def test_texts_and_attributes_are_those_of_elementtree_however_the_blocks_fall(p
 def test_a_part_in_another_encoding_is_read(encoding):
     xml = f"<?xml version='1.0' encoding='{encoding}'?><all><t>café</t></all>".encode(encoding)
     block = next(elements.blocks(io.BytesIO(xml), "t", 1))
-    assert block.texts(block.named("t")) == ["café"]
+    assert block.texts(block.named("t")).to_pylist() == ["café"]

@@ -15,10 +15,12 @@ from xml.etree.ElementTree import fromstring
 from xml.parsers import expat
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from fieldcut.arrays import Offsets
 from fieldcut.compiled import kernel, step
+from fieldcut.formats.arrow_text import containing, joined, replaced, utf8
 
 # Larger blocks spread the cost of each NumPy call; smaller ones hold less memory.
 BLOCK_BYTES = 1 << 20
@@ -58,22 +60,30 @@ class Block:
         by_element[owners[found]] = found
         return self.attributes.take(by_element[elements])
 
-    def texts(self, elements: Offsets) -> list[str]:
-        """The text inside each of `elements`."""
-        xml, starts, ends = self.xml, self.elements["inside"][elements], self.elements["close"][elements]
-        texts = [xml[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        encoded = [at for at, text in enumerate(texts) if "&" in text or "<" in text or "\r" in text]
-        decoded = fromstring("<all>" + "".join([f"<t>{texts[at]}</t>" for at in encoded]) + "</all>")
-        for at, element in zip(encoded, decoded, strict=True):
-            texts[at] = element.text or ""
-        return texts
+    def pieces(self, edges: Offsets) -> pa.Array:
+        """The XML between each two `edges`, without copying."""
+        if (np.diff(edges, prepend=0, append=len(self.xml)) < 0).any():  # Arrow does not check them.
+            raise ValueError("its elements overlap")
+        return pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(self.xml))
+
+    def texts(self, elements: Offsets) -> pa.Array:
+        """The text inside each of `elements`, which are in order."""
+        insides = np.column_stack([self.elements["inside"][elements], self.elements["close"][elements]])
+        texts = self.pieces(np.append(insides, len(self.xml))).take(2 * np.arange(len(elements)))
+        encoded = containing(texts, b"&<\r")
+        decoded = fromstring(b"<all>%b</all>" % utf8(joined("<t>", texts.take(encoded), "</t>"))[0].tobytes())
+        return replaced(texts, {at: element.text or "" for at, element in zip(encoded.tolist(), decoded, strict=True)})
 
 
-def blocks(file: IO[bytes], item: str, depth: int) -> Iterator[Block]:
-    """A part in UTF-8. Each block ends with a whole `item` element, but the last has what follows them all."""
+def blocks(file: IO[bytes], item: str, depth: int, is_checked: bool = False) -> Iterator[Block]:
+    """A part in UTF-8. Each block ends with a whole `item` element, but the last has what follows them all.
+
+    XML that is not well formed raises an error, unless an earlier pass has shown that it `is_checked`.
+    """
     checker, xml, start_depth, wanted = expat.ParserCreate(), b"", 0, 0
     for data in chain(_in_utf8(file), [None]):
-        checker.Parse(data or b"", data is None)
+        if not is_checked:
+            checker.Parse(data or b"", data is None)
         xml += data or b""
         if len(xml) < wanted and data is not None:
             continue

@@ -12,18 +12,19 @@ from itertools import chain
 from typing import IO, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from fieldcut.arrays import Bools, Offsets
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.excel.cells import ROW_DEPTH, SHEET_COLUMNS, Places, cells_xml, date_formats, places
+from fieldcut.formats.arrow_text import text_array, utf8
+from fieldcut.formats.excel.cells import ROW_DEPTH, SHEET_COLUMNS, Places, places
+from fieldcut.formats.excel.contents import Contents
 from fieldcut.formats.excel.elements import BLOCK_BYTES
 from fieldcut.formats.excel.ranges import Extent, widened_filter, widened_filter_name, widened_tables
 from fieldcut.formats.excel.styles import Styles, with_columns
 from fieldcut.formats.excel.workbook import Sheet, Workbook
-from fieldcut.formats.header import cell_text
 
 _DIMENSION = re.compile(rb'(<(?:\w+:)?dimension ref=")[^"]*')
 _CALCULATION = re.compile(rb'(<(?:\w+:)?calcPr)([^>]*?)(?: fullCalcOnLoad="\w+"|(?=/?>))')
@@ -34,13 +35,13 @@ class Edit(NamedTuple):
 
     column: int
     rows: Offsets  # In order
-    values: NDArray[np.object_]
+    contents: Contents
     is_changed: Bools
     is_shaded: Bools
 
-    def part(self, rows: slice) -> "Edit":
+    def part(self, rows: Offsets) -> "Edit":
         """The edit of some of these rows."""
-        return Edit(self.column, self.rows[rows], self.values[rows], self.is_changed[rows], self.is_shaded[rows])
+        return Edit(self.column, self.rows[rows], self.contents.take(rows), self.is_changed[rows], self.is_shaded[rows])
 
 
 class _Splices(NamedTuple):
@@ -48,7 +49,7 @@ class _Splices(NamedTuple):
 
     starts: Offsets
     ends: Offsets
-    texts: Sequence[str]
+    texts: pa.Array
 
 
 def patched(
@@ -62,7 +63,7 @@ def patched(
     workbook = widened_filter_name(book.archive.read(book.part), sheet, extent)
     changed[book.part] = _CALCULATION.sub(rb'\1\2 fullCalcOnLoad="1"', workbook, 1)  # Formulas may use the new cells.
     header = {edit.column: edit for edit in next(edits)} | {
-        at: Edit(at, np.array([extent.header_row]), np.array([title], object), np.array([True]), np.array([False]))
+        at: Edit(at, np.array([extent.header_row]), Contents.of([title]), np.array([True]), np.array([False]))
         for at, title in titles.items()
     }
     hidden = _hidden_by_merging(sheet.merged, header.keys(), extent.last_row)
@@ -73,10 +74,8 @@ def patched(
     def checked(edit: Edit) -> Edit:
         if (merged := edit.rows[edit.is_changed & hidden[edit.column][edit.rows]]).size:
             raise _cannot_fill(name, merged[0], edit.column, "is merged with another", "Unmerge it")
-        if book.is_1904 or styles is None:  # There a date is written as text.
-            dates = list(date_formats(edit.values))
-            edit.values[dates] = list(map(cell_text, edit.values[dates]))
-        return edit
+        holds_dates = not book.is_1904 and styles is not None
+        return edit if holds_dates else edit._replace(contents=edit.contents.without_dates())
 
     runs = (list(map(checked, run)) for run in chain([[header[at] for at in sorted(header)]], edits))
     # The styles go last, since the sheet adds to them as it is written.
@@ -104,7 +103,7 @@ def _edited(
     file: IO[bytes], extent: Extent, runs: Iterator[list[Edit]], styles: Styles | None, name: str
 ) -> Iterator[bytes]:
     run = next(runs, None)
-    for index, cells in enumerate(places(file)):
+    for index, cells in enumerate(places(file, is_checked=True)):
         block, rows = cells.block, cells.block.named("row", ROW_DEPTH)
         if not rows.size:
             yield widened_filter(block.xml, extent)
@@ -116,9 +115,10 @@ def _edited(
         editor = _Editor(cells, styles, name)
         editor.widen_rows(extent.last_column)
         while run and (count := np.searchsorted(run[0].rows, cells.rows.max(initial=0), "right")):
+            now, later = np.split(np.arange(len(run[0].rows)), [count])
             for edit in run:
-                editor.make(edit.part(slice(count)))
-            run = [edit.part(slice(count, None)) for edit in run] if count < len(run[0].rows) else next(runs, None)
+                editor.make(edit.part(now) if later.size else edit)
+            run = [edit.part(later) for edit in run] if later.size else next(runs, None)
         yield editor.xml(start)
     assert run is None, "Every row of the table comes before the sheet's last cell."
 
@@ -143,7 +143,7 @@ class _Editor:
         """Correct each row's hint of which columns it has."""
         spans = self._block.attribute("spans", self._row_elements)
         spans, hint = spans[spans["start"] > 0], f"1:{max(last_column, self._last_column)}"
-        self._splices.append(_Splices(spans["start"], spans["end"], [hint] * len(spans)))
+        self._splices.append(_Splices(spans["start"], spans["end"], text_array([hint] * len(spans))))
 
     def make(self, edit: Edit) -> None:
         """Write the cells of `edit` that have changed, and shade or unshade the others."""
@@ -161,34 +161,31 @@ class _Editor:
         self._set_styles(at[is_restyled], styles[is_restyled])
         starts = np.where(self._keys[at] < keys, self._cells["end"][at], self._cells["start"][at])
         ends = np.where(exists, self._cells["end"][at], starts)
-        values, rows, numbers = (each[is_changed].tolist() for each in (edit.values, edit.rows, styles))
-        texts = cells_xml(values, rows, edit.column, numbers, self._prefix)
-        self._splices.append(_Splices(starts[is_changed], ends[is_changed], texts))
+        changed = np.flatnonzero(is_changed)
+        texts = edit.contents.take(changed).xml(edit.rows[changed], edit.column, styles[changed], self._prefix)
+        self._splices.append(_Splices(starts[changed], ends[changed], texts))
 
     def xml(self, start: int) -> bytes:
         """The block from `start` on, with its changes. New cells in one place stay in the order given."""
         starts, ends, texts = zip(*self._splices, strict=True)
-        xml, order = self._block.xml, np.argsort(np.concatenate(starts), kind="stable")
-        kept_starts = np.append(start, np.concatenate(ends)[order])
-        kept_ends = np.append(np.concatenate(starts)[order], len(xml))
-        pieces, kept = np.full(2 * len(order) + 1, b"", object), np.flatnonzero(kept_starts < kept_ends)
-        pieces[1::2] = np.fromiter(map(str.encode, chain(*texts)), object, len(order))[order]
-        stretches = map(slice, kept_starts[kept].tolist(), kept_ends[kept].tolist())
-        pieces[2 * kept] = np.fromiter(map(xml.__getitem__, stretches), object, len(kept))
-        return b"".join(pieces.tolist())
+        stretches = np.column_stack([np.concatenate(starts), np.concatenate(ends)])
+        order = np.argsort(stretches[:, 0], kind="stable")
+        old = self._block.pieces(np.concatenate([[start], stretches[order].ravel(), [len(self._block.xml)]]))
+        pieces = np.arange(len(old))  # Every second one is a stretch that is replaced.
+        pieces[1::2] = len(old) + order
+        return utf8(pa.concat_arrays([old, *texts]).take(pieces))[0].tobytes()
 
     def _restyled(self, old: Offsets, edit: Edit) -> Offsets:
         if (styles := self._styles) is None:
             return old
-        is_date = np.zeros(len(old), np.bool_)
-        is_date[list(date_formats(edit.values))] = True
-        distinct, which = np.unique(4 * old + 2 * edit.is_shaded + (is_date & edit.is_changed), return_inverse=True)
+        is_date = edit.contents.is_date & edit.is_changed
+        distinct, which = np.unique(4 * old + 2 * edit.is_shaded + is_date, return_inverse=True)
         return np.array([styles.restyled(key // 4, bool(key & 2), bool(key & 1)) for key in distinct.tolist()])[which]
 
     def _set_styles(self, cells: Offsets, styles: Offsets) -> None:
         old, name_ends = self._old_styles[cells], self._cells["name_end"][cells]
         had = old["start"] > 0
-        texts = [str(style) if has else f' s="{style}"' for style, has in zip(styles.tolist(), had, strict=True)]
+        texts = text_array(str(new) if has else f' s="{new}"' for new, has in zip(styles.tolist(), had, strict=True))
         self._splices.append(
             _Splices(np.where(had, old["start"], name_ends), np.where(had, old["end"], name_ends), texts)
         )

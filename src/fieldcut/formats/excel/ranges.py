@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.worksheet.cell_range import CellRange
 
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.excel.cells import escaped, unescaped
+from fieldcut.formats.excel.contents import escaped, unescaped
 from fieldcut.formats.excel.workbook import Sheet, Workbook
 
 _NAME_CHARACTERS = 255  # Excel's limit for the name of a Table's column

@@ -1,12 +1,12 @@
 """How the cells and columns that fieldcut fills look: shading, dates, widths, and the hidden column of stamps."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 from xml.dom import minidom
 
-from fieldcut.formats.header import cell_text
+import pyarrow as pa
 
 SHADE = "FFFFE8B3"  # Pale amber. No palette offers it, so a cell of this colour is one that fieldcut shaded.
 
@@ -77,9 +77,9 @@ def _elements(parent: minidom.Element) -> list[minidom.Element]:
     return [child for child in parent.childNodes if isinstance(child, minidom.Element)]
 
 
-def width(title: str, cells: Sequence[Any]) -> int:
-    """The width for a column that starts with `cells`."""
-    return min(_WIDEST, max(map(len, [title, *map(cell_text, cells[:_MEASURED_ROWS])]))) + _MARGIN
+def width(title: str, texts: pa.Array) -> int:
+    """The width for a column that starts with `texts`."""
+    return min(_WIDEST, max(map(len, [title, *texts[:_MEASURED_ROWS].drop_null().to_pylist()]))) + _MARGIN
 
 
 def with_columns(head: bytes, widths: Mapping[int, int], hidden: Collection[int]) -> bytes:

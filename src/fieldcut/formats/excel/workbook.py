@@ -9,19 +9,22 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
 from fieldcut.arrays import Offsets
-from fieldcut.formats.excel.cells import ROW_DEPTH, SHEET_ROWS, Places, places, unescaped
+from fieldcut.formats.arrow_text import TEXT, containing
+from fieldcut.formats.excel.cells import ROW_DEPTH, SHEET_ROWS, Places, places
+from fieldcut.formats.excel.contents import unescaped
 from fieldcut.formats.excel.elements import Block, blocks, letters
 from fieldcut.formats.excel.number_formats import GENERAL, Moment
 
@@ -149,7 +152,7 @@ class Workbook:
         kinds[kinds == 0] = _NUMBER
         is_inline, runs, results = kinds == _INLINE, _runs(block), found.children("v")
         pieces = np.sort(np.append(runs[is_inline[found.owners(runs)]], results[~is_inline[found.owners(results)]]))
-        values = np.array(_joined(block, pieces, elements), object)
+        values = _joined(block, pieces, elements)
         is_blank = values == ""
         is_missing = ~found.has("v") | ((kinds == _NUMBER) & (is_blank | (values == self._placeholder)))
         uncomputed = np.flatnonzero(is_missing & ~is_inline & found.has("f"))
@@ -181,7 +184,10 @@ def _runs(block: Block) -> Offsets:
     return texts[~np.isin(block.elements["parent"][texts], block.named("rPh"))]
 
 
-def _joined(block: Block, pieces: Offsets, owners: Offsets) -> list[str]:
+def _joined(block: Block, pieces: Offsets, owners: Offsets) -> NDArray[np.object_]:
     """The text of each of `owners`, which is that of the `pieces` inside it."""
-    texts, edges = block.texts(pieces), [*np.searchsorted(pieces, owners).tolist(), len(pieces)]
-    return [unescaped("".join(texts[first:stop])) for first, stop in pairwise(edges)]
+    lists = pa.LargeListArray.from_arrays(np.append(np.searchsorted(pieces, owners), len(pieces)), block.texts(pieces))
+    stored = pc.binary_join(lists, pa.scalar("", TEXT))
+    texts, escaped = stored.to_numpy(zero_copy_only=False), containing(stored, b"_")
+    texts[escaped] = list(map(unescaped, texts[escaped]))
+    return np.asarray(texts)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, chain, count, repeat
-from operator import ne
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import openpyxl
+import pyarrow as pa
+import pyarrow.compute as pc
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
@@ -18,26 +19,27 @@ from openpyxl.utils import get_column_letter
 from fieldcut import limits
 from fieldcut.arrays import Bools, Offsets
 from fieldcut.errors import FieldcutError
-from fieldcut.formats.arrow_cells import python_cells
-from fieldcut.formats.excel.cells import SHEET_COLUMNS, SHEET_ROWS, cells_xml, date_formats
+from fieldcut.formats.arrow_cells import cell_texts
+from fieldcut.formats.arrow_text import TEXT, bools, joined, utf8
+from fieldcut.formats.excel.cells import SHEET_COLUMNS, SHEET_ROWS
+from fieldcut.formats.excel.contents import Contents
 from fieldcut.formats.excel.number_formats import GENERAL
 from fieldcut.formats.excel.patching import Edit, patched
 from fieldcut.formats.excel.ranges import Extent
 from fieldcut.formats.excel.sheets import Origin, check_computed, damage_named
 from fieldcut.formats.excel.styles import SHADE, width, with_columns
-from fieldcut.formats.header import cell_text
 from fieldcut.formats.output import Layout, Output, Table
 from fieldcut.formats.source import Source
 from fieldcut.formats.stamps import is_stamp_title
 
 _OTHER_FORMATS = "Write .csv or .parquet instead."
-_COMPRESSION = 3  # zlib's usual level, 6, takes twice as long, for a file that is a twelfth smaller.
+_COMPRESSION = 1  # zlib's usual level, 6, takes over twice as long, for a file that is a seventh smaller.
 
 
 class _Run(NamedTuple):
     """Some rows of the output, as columns."""
 
-    columns: Sequence[Sequence[Any]]
+    columns: Sequence[Contents]
     shaded: Sequence[Bools]
     given: Sequence[Sequence[Any]]  # The same rows of the source
 
@@ -68,7 +70,7 @@ def write(file: IO[bytes], output: Output) -> None:
     layout, runs = table.layout, _runs(table, source)
     header, first = next(runs), next(runs)
     runs, titles = chain([header, first], runs), zip(layout.kept(layout.header), first.columns, strict=True)
-    widths = {at: width(title, cells) for at, (title, cells) in enumerate(titles, 1)}
+    widths = {at: width(title, cells.texts) for at, (title, cells) in enumerate(titles, 1)}
     hidden = [at for at, title in enumerate(layout.kept(layout.header), 1) if is_stamp_title(title)]
     # Formulas and charts refer to cells by their place, so a copy must keep every row and column where it is.
     is_unmoved = layout.kept(range(len(layout.header)))[: len(source.header)] == list(range(len(source.header)))
@@ -100,26 +102,25 @@ def _write_new(file: IO[bytes], runs: Iterable[_Run], widths: Mapping[int, int],
             cell.font = Font(cell.font.name, cell.font.size, b=True)
         return int(cell.style_id) if code or is_quoted or is_shaded or is_bold else 0
 
-    def column_xml(cells: Sequence[Any], shaded: Bools, column: int, first: int) -> list[str]:
-        filled = [at for at, cell in enumerate(cells) if cell is not None]
-        values = [cells[at] for at in filled]
-        codes = map(date_formats(values).get, range(len(values)))
+    def column_xml(contents: Contents, is_shaded: Bools, column: int, first: int) -> pa.Array:
+        is_filled = bools(contents.texts.is_valid())
+        contents = contents.take(filled := np.flatnonzero(is_filled))
         # With a quote prefix, text stays text when someone edits it, too.
-        quoted = [isinstance(value, str) and value.startswith(("=", "+", "-", "@")) for value in values]
-        styles = map(style, codes, quoted, shaded[filled].tolist(), [first == 1] * len(values))
-        elements = np.full(len(cells), "", object)
-        elements[filled] = cells_xml(values, [first + at for at in filled], column, styles)
-        return list(elements.tolist())
+        is_quoted = bools(pc.and_(contents.numbers.is_null(), pc.match_substring_regex(contents.texts, "^[-=+@]")))
+        looks = (each.tolist() for each in (contents.date_formats, is_quoted, is_shaded[filled]))
+        styles = np.fromiter(map(style, *looks, repeat(first == 1)), np.int64)
+        return contents.xml(first + filled, column, styles).take(pa.array(np.cumsum(is_filled) - 1, mask=~is_filled))
 
     def sheet_xml(empty: bytes) -> Iterator[bytes]:
         start, end = re.split(rb"<sheetData ?/>|<sheetData></sheetData>", re.sub(rb"<dimension [^>]*>", b"", empty))
         yield with_columns(start + b"<sheetData>", widths, hidden)
         height = 0
         for columns, shaded, _ in runs:
-            first, height = height + 1, height + len(columns[0])
+            first, height = height + 1, height + len(shaded[0])
             check_fits(height, len(columns))
-            rows = zip(*map(column_xml, columns, shaded, count(1), repeat(first)), strict=True)
-            yield "".join([f'<row r="{at}">{"".join(row)}</row>' for at, row in enumerate(rows, first)]).encode()
+            numbers = pa.array(np.arange(first, height + 1)).cast(TEXT)
+            cells = map(column_xml, columns, shaded, count(1), repeat(first))
+            yield utf8(joined('<row r="', numbers, '">', *cells, "</row>"))[0].tobytes()
         # A sort by the filter moves whole rows, with their hidden stamps.
         yield f'</sheetData><autoFilter ref="A1:{get_column_letter(len(widths))}{height}"/>'.encode() + end
 
@@ -153,19 +154,16 @@ def _write_copy(
     def edits() -> Iterator[list[Edit]]:
         first = top
         for new, shaded, old in runs:
-            rows = np.arange(first, first := first + len(new[0]))
+            rows = np.arange(first, first := first + len(shaded[0]))
             yield [_edit(at + 1, rows, new[at], old[at] if at < len(old) else None, shaded[at]) for at in filled]
 
     with damage_named(source.name, OSError):
         _write_parts(file, patched(origin.book, origin.sheet, extent, edits(), source.name))
 
 
-def _edit(column: int, rows: Offsets, new: Sequence[Any], old: Sequence[Any] | None, is_shaded: Bools) -> Edit:
-    values = np.fromiter(new, object, len(rows))
-    before = np.full(len(rows), None) if old is None else np.fromiter(old, object, len(rows))
-    is_changed = values != before
-    is_changed[is_changed] = list(map(ne, map(cell_text, values[is_changed]), map(cell_text, before[is_changed])))
-    return Edit(column, rows, values, is_changed, is_shaded)
+def _edit(column: int, rows: Offsets, new: Contents, old: Sequence[Any] | None, is_shaded: Bools) -> Edit:
+    before = "" if old is None else cell_texts(old).fill_null("")
+    return Edit(column, rows, new, bools(pc.not_equal(new.texts.fill_null(""), before)), is_shaded)
 
 
 def _write_parts(file: IO[bytes], parts: Iterable[tuple[str, Iterable[bytes]]]) -> None:
@@ -185,9 +183,9 @@ def _write_parts(file: IO[bytes], parts: Iterable[tuple[str, Iterable[bytes]]]) 
 def _runs(table: Table, source: Source) -> Iterator[_Run]:
     """The header, then each chunk."""
     kept = table.layout.kept(range(len(table.layout.header)))
-    titles = [[table.layout.header[at]] for at in kept]
+    titles = [Contents.of([table.layout.header[at]]) for at in kept]
     yield _Run(titles, [np.zeros(1, np.bool_)] * len(kept), [[title] for title in source.header])
     for rows, columns, doubtful in table.chunks:
         unshaded = np.zeros(len(rows.texts), np.bool_)
-        cells = [columns[at] if isinstance(columns[at], Sequence) else python_cells(columns[at]) for at in kept]
+        cells = [Contents.of(columns[at], at in table.layout.filled) for at in kept]
         yield _Run(cells, [doubtful.get(at, unshaded) for at in kept], rows.columns)
