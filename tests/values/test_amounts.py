@@ -239,3 +239,36 @@ def test_values_ignore_the_callers_decimal_precision(amounts):
 @given(st.integers(1, 10**limits.VALUE_DIGITS - 1), st.integers(0, 99))
 def test_the_longest_amounts_keep_every_digit(amounts, whole, cents):
     assert str(amounts(f"${whole:,}.{cents:02}")[0][1].value) == f"{whole}.{cents:02}"
+
+
+@pytest.mark.parametrize(
+    ("marked", "value", "currency", "doubtful"),
+    [
+        ("[$1]_000_000", "1000000", "USD", False),
+        ("[$ 1], 000, 000", "1000000", "USD", False),
+        ("[$5] ,000", "5000", "USD", False),
+        ("[$5], 100,000 people came", "5", "USD", False),
+        ("[£3.50p]", "3.50", "GBP", False),
+        ("[$100]s of savings", "None", "USD", False),
+        ("[50]-odd euros", "50", "EUR", False),
+        ("costs [7]ish quid", "7", "GBP", False),
+        ("[1000]+ EUR", "1000", "EUR", False),
+        ("[5 milioni] di euro", "5000000", "EUR", False),
+        ("Plan [A-$500]", "500", "USD", False),
+        ("[$40 Grand] Canyon tour", "40", "USD", False),
+        ("open [$10 M]-F", "10", "USD", False),
+        ("a [Rs 5] L budget", "500000", "INR", False),
+        ("[DR 60.25]", "-60.25", None, False),
+        ("[$15 K] Street", "15000", "USD", True),
+        ("[INR 12,345.67 CR]", "12345.67", "INR", True),
+        ("Bal [₹8,431.20 Cr]", "8431.20", "INR", True),
+        ("Profit of [₹8,431.20 Cr]", "84312000000", "INR", True),
+    ],
+)
+def test_what_stands_beside_an_amount_is_neither_dropped_nor_misread(amounts, marked, value, currency, doubtful):
+    [(_, found)] = amounts(marked)
+    assert (str(found.value), next(iter(found.currencies), None), found.doubtful) == (value, currency, doubtful)
+
+
+def test_a_low_end_that_may_have_left_out_its_scale_is_doubtful(amounts):
+    assert [(found.value, found.doubtful) for _, found in amounts("[$800]-1.2m")] == [(800, True), (1_200_000, False)]

@@ -83,3 +83,10 @@ def test_every_value_in_a_text_is_listed_with_its_edges():
         ("1 1/2", 1.5),
         ("1.3k", 1300),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("2.5M", "2500000"), ("1.2B", "1200000000"), ("12B", "12"), ("2m", "2")]
+)
+def test_a_capital_after_a_plain_number_is_a_scale_where_that_is_likelier(value, text, expected):
+    assert value("number", text) == expected

@@ -48,6 +48,7 @@ SLOTS: Mapping[str, Callable[[Sampler], str]] = {
     "shop_bare": _marked(Sampler.shop_number),
     "odd_price": _marked(styles.as_scraped),
     "bare": _marked(lambda d: d.round_number() if d.chance(0.93) else f"{d.between(1, 150)}k"),
+    "bare_small": _marked(lambda d: str(d.between(1, d.pick((9, 9, 30))))),
     "bare_whole": _marked(lambda d: d.number(d.size(3) * 10, decimals=0)),
     "bare_large": _marked(Sampler.scaled_number),
     "bare_cents": _marked(lambda d: d.number(decimals=2)),

@@ -18,7 +18,9 @@ from fieldcut.values.words import HALF, and_a_half
 
 _NO_CENTS = re.compile(r"(?:[.,:][-–—]{1,2}| ?/[-–=])(?!\d)")
 _LONGEST_ABBREVIATION = 4  # Letters in an unknown suffix that could be a scale word
-_OF = re.compile(r"\.? (?:de |of |d ?['’] ?)|\.", re.IGNORECASE)
+_OF = re.compile(r"\.? (?:de |di |of |d ?['’] ?)|\.", re.IGNORECASE)
+# As in "50-odd pounds". In "2+ EUR 900", the currency belongs to the next number.
+_ROUGHLY = re.compile(r"(?:\+|-?ish|[ -](?:odd|plus|something|or so))(?= [^\W\d]+\b(?![$.]? ?\d))", re.IGNORECASE)
 _AND = re.compile(r",? (?:and|und|et|y|con|with|&) |,? |", re.IGNORECASE)
 _COUNTED = re.compile(r" \d+(?:[.,]\d+)*(?![-/:%]?\d)")
 _DENOMINATION = re.compile(
@@ -32,7 +34,7 @@ _TOUCHING = re.compile(rf"[^\W\d_{UNSPACED}]+")
 # What may touch a price and leave its value as it is
 _HARMLESS = re.compile(
     r"p(?:[acdhmpw]|cm|pn|ppn|er)|ea(?:ch)?|o[bn]o|ish|off|only|mo(?:nth)?|mth|wk|week|yr|year|hr|day|net|neg|[cd]r|db"
-    r"|inc?l?|exc?l?|vat|tax|ttc|ht|cc|iva|and|or|to|for|by|on|x|s|h",
+    r"|inc?l?|exc?l?|vat|tax|ttc|ht|cc|iva|and|or|to|for|by|on|x|s|h|(?<=\.\d\d)[pc]",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?]?\Z|[.!?] ")
@@ -110,7 +112,7 @@ def _lead(context: SpanContext, figure: Figure) -> tuple[Unit | None, int, signs
 def _unknown_suffix(text: str, at: int) -> str:
     """The letters that touch an amount at `at`, unless they are known to leave its value alone."""
     letters = _TOUCHING.match(text, at)
-    return letters[0] if letters and text[at - 1].isdecimal() and not _HARMLESS.fullmatch(letters[0]) else ""
+    return letters[0] if letters and text[at - 1].isdecimal() and not _HARMLESS.fullmatch(text, *letters.span()) else ""
 
 
 def _skips_a_word(context: SpanContext, at: int) -> bool:
@@ -139,6 +141,8 @@ def _trail(context: SpanContext, number: ScaledNumber, end: int, lead: Unit | No
     found = unit_after(context, end)
     if not found and number.scale and (of := _OF.match(text, end)):
         found = unit_after(context, of.end())
+    if not found and not lead and (roughly := _ROUGHLY.match(text, end)):
+        found = unit_after(context, roughly.end())
     if not found or (not lead and _counts_what_follows(context, number, *found)):
         return lead, end
     trail, stop = found
@@ -150,7 +154,8 @@ def _trail(context: SpanContext, number: ScaledNumber, end: int, lead: Unit | No
     if both := tuple(code for code in lead.codes if code in trail.codes):  # "$20 CAD"
         return Unit(f"{lead.form} {trail.form}", both, lead.power, weak=False), stop
     is_code = text[stop - 3 : stop] in trail.codes and not trail.weak and len(lead.codes) > 1
-    if (stop <= context.end or is_code) and not leads_the_next:  # In "$180 GBP", the sign only says that this is money.
+    is_named = is_code or (stop <= context.end and not (trail.weak and len(trail.form) == 1))  # Not so in "$10 M-F"
+    if is_named and not leads_the_next:  # In "$180 GBP", the sign only says that this is money.
         return trail, stop
     return lead, end
 

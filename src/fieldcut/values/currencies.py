@@ -58,7 +58,7 @@ def _is_meant(context: SpanContext, unit: Unit, start: int, end: int, gap: str) 
         return True
     written = context.text[start:end]
     inside = start < context.end and context.start < end
-    if "\n" in written and "$" in written:  # "Studio B", then "$750"
+    if "$" in written and ("\n" in written or written[1:] == "-$"):  # "Studio B", then "$750"; "Plan A-$500"
         return False
     if " " in written and not set(written).isdisjoint("$£¥"):  # "send us $5", "A $5 bill"
         letters = written.strip("$£¥ ")

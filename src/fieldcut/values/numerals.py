@@ -15,13 +15,13 @@ _EITHER = ".,．，"  # Marks that part decimals in some locales and groups in o
 _DECIMAL_ONLY = "٫·"
 _FIXED_SPACES = "\u00a0\u2007\u2008\u2009\u200a\u202f"
 _GROUP_ONLY = "'’`´٬،⹁"
-_MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES
+_MARKS = _EITHER + _DECIMAL_ONLY + _GROUP_ONLY + _FIXED_SPACES + "_"
 
 _MARK = re.compile(r"(\D+)")
 _ONE_DECIMAL_MARK = re.compile(r"\d+(?:([.,])\d\d?|( )\d\d)")
 _UNSEEN = f"[{ZERO_WIDTH}]{{0,3}}"
 _TIGHT = re.compile(
-    rf"[.,]?\d+(?:{_UNSEEN}[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]?{_UNSEEN}\d+|[{_FIXED_SPACES}]\d\d+)*"
+    rf"[.,]?\d+(?:{_UNSEEN}[{_EITHER}{_DECIMAL_ONLY}{_GROUP_ONLY}]?{_UNSEEN}\d+|[{_FIXED_SPACES}]\d\d+|_\d{{3}}(?!\d))*"
 )
 _SPACE_AND_DIGIT = re.compile(r"[.,]?\s{1,50}[.,]?\s{0,50}\d")
 _LINE_BREAK = r"[ \t]{0,8}[\r\n]\s{0,40}"
@@ -40,7 +40,10 @@ _NAME_BEFORE = re.compile(
     r"|environ|seulement|soit|från))(?:\w{4,}|\w*[A-Z]\w+) \Z"
 )
 _SPACED = re.compile(r"[1-9]\d{0,2}(?: \d{3}){1,9}(?!\d|[/:%]\d)(?:[.,]\d+)?")
-_SPLIT_DECIMALS = re.compile(r"(?:[.,] | [.,] ?)\d\d(?![.,/:]?\d)|, 000(?!\d)|, \d{3}(?:\.\d\d)?\Z")
+_SPLIT_DECIMALS = re.compile(r"(?:[.,] | [.,] ?)\d\d(?![.,/:]?\d)|, \d{3}(?:\.\d\d)?\Z")
+# Groups with a space beside each comma. No other number is written "000", so they are not a list.
+_LOOSE_GROUP = r"(?:(?:, | , ?)\d{3}(?!\d))"
+_LOOSE_GROUPS = re.compile(rf"(?={_LOOSE_GROUP}{{0,4}}(?:, | , ?)000(?!\d)){_LOOSE_GROUP}{{1,5}}(?:\.\d\d?(?!\d))?")
 _RAISED_CENTS = re.compile(r"\d+ \d\d(?= ?[^\w\s]?\Z)")  # What is left of 19⁹⁹ once a shop's markup is gone
 _AFTER_DIGIT_OR_MARK = re.compile(rf"(?<=[\d{_MARKS}{ZERO_WIDTH}])|(?<=\d )")
 _DIGITS_BEFORE = re.compile(rf"(?:{_UNSEEN}(?:[{_MARKS}]{_UNSEEN})?\d)+")  # Matches reversed text
@@ -92,6 +95,8 @@ def numeral_end(context: SpanContext, start: int) -> int:
             end = spaced.end()
     if not _ONE_DECIMAL_MARK.fullmatch(text, start, end) and (cents := _WRAPPED_CENTS.match(text, end)):
         return cents.end()
+    if loose := _LOOSE_GROUPS.match(text, end):
+        return loose.end()
     split = _SPLIT_DECIMALS.match(text, end) or (_RAISED_CENTS.match(text, start) if context.start == 0 else None)
     return split.end() if split and split.end() <= context.end else end
 

@@ -32,9 +32,9 @@ _READ_AGAIN: Reading = ("", Meaning(), 0, 0)  # What has been tried is not enoug
 _FIRST_WORD = re.compile(rf"[^\W\d_]{{{WORD_LETTERS},}}")
 _LAST_WORD = re.compile(rf"{_FIRST_WORD.pattern}\Z")
 
-# Whether these are a fraction, a power, a year in brackets or crores depends on their digits.
+# Whether these are a fraction, a power, a year in brackets, crores or "100s" depends on their digits.
 _DIGITS_MATTER = re.compile(
-    r"\d(?: ?[/⁄] ?[1-9]\d{0,2}(?![\d/])|[\^*⁻⁰¹²³⁴-⁹]|[eE][-+]?\d|(?<!\d\d)\d{3}\)| ?[Cc][Rr]\b)"
+    r"\d(?: ?[/⁄] ?[1-9]\d{0,2}(?![\d/])|[\^*⁻⁰¹²³⁴-⁹]|[eE][-+]?\d|(?<!\d\d)\d{3}\)| ?[Cc][Rr]\b|['’]?s\b)"
 )
 _INSIDE_A_NUMERAL = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _NOT_DIGITS = re.compile(r"[^0-9]+")

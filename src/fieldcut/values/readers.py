@@ -24,6 +24,7 @@ _YEAR_RANGE = re.compile(r"(?<!\d)(\d{4})(\D{1,9})(\d{4}|\d\d)(?!\d|s\b)")
 _DIGITS = re.compile(r"\d+")
 _DOZEN = re.compile(r" ?(?:dozen|dutzend|douzaines?|docenas?)\b", re.IGNORECASE)
 _POWER = re.compile(r"[⁰¹²³⁴-⁹]")
+_MAY_BE_A_SCALE = re.compile(r"M|(?<=\.\d)B")  # "2.5M" is likelier millions than metres, but "12B" is a flat.
 _SQUARED = re.compile(r"(?:(?<=[^\W\d_])|(?<=\^))[23]\b")  # The digit of "m2"
 
 
@@ -118,6 +119,8 @@ def _count_from(context: SpanContext, figure: Figure) -> ScaledNumber:
     if isinstance(value, str) and (part := fraction(context.text, start)) and part[1] <= context.end:
         return ScaledNumber(start, part[1], [(part[0], 0)])
     number = scaled_number_from(context, figure)
-    if number.scale and is_abbreviation(number.scale) and context.text[end : number.end].lower() not in ("k", "bn"):
+    if number.scale and _MAY_BE_A_SCALE.fullmatch(context.text, end, number.end):
+        number.doubtful = True
+    elif number.scale and is_abbreviation(number.scale) and context.text[end : number.end].lower() not in ("k", "bn"):
         return ScaledNumber(start, end, [(value, 0)])  # After a plain number, "m", "mm" and "t" are units.
     return number

@@ -32,8 +32,11 @@ _EXPONENT = re.compile(
     r"(?:[eE]|(?: ?[x×*·⋅] ?10(?:\^|\*\*|(?=[⁻⁰¹²³⁴-⁹]))))([-+−⁻]?[\d⁰¹²³⁴-⁹]{1,3})(?![\d⁰¹²³⁴-⁹]|[.,]\d)"
 )
 _RAISED_CENTS = re.compile(r"[.,]?([⁰¹²³⁴-⁹]{2})(?![⁰¹²³⁴-⁹])")
-# What makes a numeral unreadable: "12e50" may be a part number, "12,5XX" is masked, and "1O0" is mistyped.
-_UNREADABLE = re.compile(r"(?:[eE^]|\*\*)[-+]?\d+|(?<=10)[⁰¹²³⁴-⁹]|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b")
+# What makes a numeral unreadable: "12e50" may be a part number, "12,5XX" is masked, "1O0" is mistyped, and "100s"
+# is vague.
+_UNREADABLE = re.compile(
+    r"(?:[eE^]|\*\*)[-+]?\d+|(?<=10)[⁰¹²³⁴-⁹]|,?(?:XX+|xx+)\b|[,.]?[Oo]+\d+|,?OO+\b|[kK]\d{1,3}\b|(?<=00)['’]?s\b"
+)
 _MORE_OF_A_FIGURE = any_of(_EXPONENT, _RAISED_CENTS, _UNREADABLE, MAY_ADD_A_FRACTION)
 _COMMON_FRACTION = re.compile(r"[ -](?:1/2|[13]/4|[1357]/8)(?! (?:off|price)\b)")
 _SHARE = re.compile(r"(?<![\d/.,])(?:(\d{1,3})[ -])?(\d/\d)(?: of an?)?(?=[ -](?:[mb]|tr)illion\b)")

@@ -6,7 +6,10 @@ from fieldcut.values.context import SpanContext
 from fieldcut.values.language import language_near
 from fieldcut.values.lexicon import Scale, lexicon, matches
 
+_REACH = 60  # Characters before "Cr" that are searched for a word of banking
 _JOINED_ON = re.compile(r"[-&'’.][^\W_]")  # "$5 T-shirt", "$9 M&Ms"
+_OPENS_A_NAME = re.compile(r"(?<=\s)[A-Z][a-z]* [A-Z][a-z]")  # "$40 Grand Canyon tour", "$15 K Street"
+_ACCOUNT = re.compile(r"\b(?:bal|balance|a/c|acct?|account|credited|deposit|neft|imps|upi)\b", re.IGNORECASE)
 _ENGLISH_MONEY = re.compile(r" (?:dollars|bucks|pounds|quid)\b", re.IGNORECASE)
 _CONTINENTAL_BILLION = re.compile(r"(?<=eine )Billion|(?<=\d,\d )Billion|billions? d(?:e |['’])")
 # A word like "million" that the lexicon lacks, being misspelt or of another language
@@ -52,11 +55,13 @@ def scale_at(context: SpanContext, at: int, led_by: tuple[str, ...] = ()) -> tup
     may_be_a_word = scale.form == "bio" or (scale.form == "mia" and led_by[:1] in (("USD",), ("GBP",)))
     if may_be_a_word and not context.text.startswith(".", end):  # "2 € Bio Milch", "$9 Mia said"
         return None
-    if scale.form == "grand" and led_by and end > context.end:  # "$1,000 grand prize"
+    if scale.form == "grand" and led_by and (end > context.end or _OPENS_A_NAME.match(context.text, start)):
+        return None  # "$1,000 grand prize"
+    if not is_abbreviation(scale):
+        return scale, end
+    if not _is_meant(context, scale.form, start, end, start == at):
         return None
-    if is_abbreviation(scale) and not _is_meant(context, scale.form, start, end, start == at):
-        return None
-    return scale, end
+    return scale._replace(doubtful=True) if _OPENS_A_NAME.match(context.text, start) else scale, end
 
 
 def is_abbreviation(scale: Scale) -> bool:
@@ -72,7 +77,7 @@ def _is_meant(context: SpanContext, form: str, start: int, end: int, touches: bo
         return True
     if len(form) == 2:
         return end <= context.end or not text[start:end].isupper()  # "$300 MN" is in Minnesota.
-    return not _JOINED_ON.match(text, end) and (end <= context.end or text[start] in "kKmMB")
+    return not _JOINED_ON.match(text, end) and (end <= context.end or text[start] in "kKmMBL")
 
 
 def _is_own_symbol(context: SpanContext, at: int, end: int) -> bool:
@@ -108,8 +113,12 @@ def _crore(context: SpanContext, start: int, end: int, codes: tuple[str, ...]) -
     decimals = _TWO_DECIMALS.search(context.text, max(0, start - len("000.00 ")), start)
     is_capitals = context.text[start:end].isupper()
     if not _RUPEES.isdisjoint(codes):
-        is_credit = decimals and decimals[1] and decimals[2] == "00"
-        return Scale("cr", 0 if is_credit else 7, ".", doubtful=bool(decimals and (decimals[1] or is_capitals)))
+        if not decimals:
+            return Scale("cr", 7, ".")
+        is_credit = decimals[1] and (decimals[2] == "00" or is_capitals)
+        if is_credit or _ACCOUNT.search(context.record(), max(0, start - _REACH), start):
+            return Scale("cr", 0, ".", doubtful=True)
+        return Scale("cr", 7, ".", doubtful=bool(decimals[1] or is_capitals))
     if codes or decimals or is_capitals:
         return None
     return Scale("cr", 7, ".", doubtful=_RUPEES.isdisjoint(context.conventions.tender))

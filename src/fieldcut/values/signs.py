@@ -12,19 +12,22 @@ from fieldcut.values.scaled_numbers import ScaledNumber, take_late_scale
 from fieldcut.values.words import may_open_a_number
 
 _REACH = 16  # Characters searched for a sign, or for the word before one
-_MINUS = "[-−–‒﹣－▲△]"  # Japanese accounts mark a loss with a triangle.
+_MINUS = "[-‐‑−–‒—﹣－▲△]"  # Japanese accounts mark a loss with a triangle.
 _OPENING_BRACKET = re.compile(r"[(（] ?\Z")
 _CLOSING_BRACKET = re.compile(r" ?[)）]")
+_ANGLE_BRACKETS = re.compile(r"(?<=<)[^<>]+>")  # Some ledgers write <12.00> for (12.00).
 _CELL_END = r"\.?(?: ?\Z|[\t\r\n;|]|  | \|)"
 _EXPECTS_A_VALUE = r"\b(?:is|was|were|of|at|to|von|beträgt|betrug|de|est|es|fue) "
 _MINUS_BEFORE = re.compile(rf"{_MINUS}[{INVISIBLE}]*[\u00a0\u2009\u202f]?(?P<space> {{1,3}})?\Z")
 _MAY_PRECEDE_MINUS = re.compile(rf"[\s(\[:=,;|\"“*~\u3000-\u9fff：{INVISIBLE}]")
 _PRECEDES_SPACED_MINUS = re.compile(rf"(?:[:=|] +|[=(\t]|{_EXPECTS_A_VALUE})\Z")
-_MINUS_WORDS = ("minus ", "negative ", "moins ", "menos ")
-_MINUS_WORD = re.compile(rf"(?:^|[:=] ?|{_EXPECTS_A_VALUE})((?:{'|'.join(_MINUS_WORDS)}))\Z", re.IGNORECASE)
+_MINUS_WORDS = ("minus ", "negative ", "neg ", "moins ", "menos ")
+_MINUS_WORD = re.compile(rf"(^|[:=] ?|{_EXPECTS_A_VALUE})?\b((?:{'|'.join(_MINUS_WORDS)}))\Z", re.IGNORECASE)
 _DEBIT_BEFORE = re.compile(r"\b(?:DR|Dr)\.? ?\Z")
 _MINUS_AFTER = re.compile(rf"(?P<space> )?[-−–－](?![-–\d])(?:(?=[),]|{_CELL_END})(?P<last>))?")
-_DEBIT_AFTER = re.compile(r"[ \t]{0,3}(?:\(D[Rr]\)|(?:D[RrB]|dr|DEBIT)\b)|(?:(?<=,\d\d)|(?<=€)|(?<=EUR)) ?S\Z")
+_DEBIT_AFTER = re.compile(r"[ \t]{0,3}(?:\(D[Rr]\)|(?:D[RrB]|dr|DEBIT|OD|O/D)\b)|(?:(?<=,\d\d)|(?<=€)|(?<=EUR)) ?S\Z")
+# These have other meanings too, so they mark a debit only where they end the span or the cell.
+_LAST_DEBIT = re.compile(r"[ \t]{0,3}((?i:d[eé]bit|negative)|Soll|Db|D|(?<=,\d\d )S)\b")
 _NAME_FOLLOWS = re.compile(r"\.? [A-ZÀ-Þ]")
 _NUMBER_FOLLOWS = re.compile(r" ?(?:[A-Z]{0,3}[^\w\s]|[A-Z]{3})? ?\d")
 _BRACKETED = re.compile(r"(?!(?:19|20)\d\d\))[\d.,'’]+(?:\s\d[\d.,]*)*")  # Not a year
@@ -34,7 +37,8 @@ _OPENS_A_CELL = re.compile(r"(?:^|[:=|] ?|[\t\n]|  )\Z")
 _ENDS_A_CELL = re.compile(_CELL_END)
 _IN_PLACE_OF_A_VALUE = re.compile(rf"{_EXPECTS_A_VALUE}\Z")
 
-MAY_CLOSE = any_of(_CLOSING_BRACKET, _MINUS_AFTER, _DEBIT_AFTER)  # What may be, or end, a sign after an amount
+# What may be a sign after an amount, or the end of one around it
+MAY_CLOSE = any_of(_CLOSING_BRACKET, re.compile(">"), _MINUS_AFTER, _DEBIT_AFTER, _LAST_DEBIT)
 
 
 class Sign(NamedTuple):
@@ -47,8 +51,9 @@ class Sign(NamedTuple):
 
 
 def minus_before(context: SpanContext, at: int) -> re.Match[str] | None:
-    """The dash that ends at `at` or a space before it, whatever it means."""
-    return _MINUS_BEFORE.search(context.text, max(context.floor, at - 6), at)
+    """The dash that ends at `at` or a space before it, whatever it means. A long one must be in the span."""
+    dash = _MINUS_BEFORE.search(context.text, max(context.floor, at - 6), at)
+    return None if dash and dash[0][0] == "—" and dash.start() < context.start else dash
 
 
 def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
@@ -67,11 +72,14 @@ def sign_before(context: SpanContext, start: int, end: int) -> Sign | None:
             return Sign(at, end)
         return Sign(at, end, doubtful=True) if _is_cell(text, at, end) else None
     before = text[reach:start].lower()  # Looking in this spares most amounts the slow searches for a word.
-    if before.endswith(_MINUS_WORDS) and (word := _MINUS_WORD.search(text, reach, start)):
-        return Sign(word.start(1), end)
+    word = before.endswith(_MINUS_WORDS) and _MINUS_WORD.search(text, reach, start)
+    if word and (word[1] is not None or context.start == word.start(2)):
+        return Sign(word.start(2), end)
     debit = "dr" in before and _DEBIT_BEFORE.search(text, reach, start)
     if debit and (context.start <= debit.start() or _is_cell(text, debit.start(), end)):
         return Sign(debit.start(), end)
+    if debit and debit[0].isupper() and CENTS.search(text, start, end):  # A ledger's column, or the end of an address
+        return Sign(debit.start(), end, doubtful=True)
     return None
 
 
@@ -86,7 +94,7 @@ def sign_after(context: SpanContext, start: int, end: int) -> Sign | None:
             return None
         return Sign(start, debit.end(), doubtful=bool(may_be_a_title))
     if not minus:
-        return None
+        return _last_debit(context, start, end)
     stop, is_led = minus.end(), not text[start].isdecimal()
     is_last, is_inside = minus["last"] is not None, stop == context.end
     if minus["space"]:
@@ -104,11 +112,15 @@ def sign_after(context: SpanContext, start: int, end: int) -> Sign | None:
 def brackets_around(context: SpanContext, start: int, end: int) -> Sign | None:
     """The brackets around a whole amount, where they may be a minus sign. In prose they hold an aside."""
     text = context.text
+    if start > context.floor and _ANGLE_BRACKETS.fullmatch(text, start, end + 1) and CENTS.search(text, start, end):
+        return Sign(start - 1, end + 1, doubtful=start <= context.start)
     closing = _CLOSING_BRACKET.match(text, end)
     opening = closing and _OPENING_BRACKET.search(text, max(context.floor, start - 2), start)
     if not closing or not opening:
         return None
     first, last = opening.start(), closing.end()
+    if (minus := sign_before(context, first, last)) and not text[first - 1].isspace():  # "-($5.00)"
+        return minus
     if context.start <= first and last <= context.end:
         return Sign(first, last)
     if _is_cell(text, first, last) or _IN_PLACE_OF_A_VALUE.search(text, max(0, first - _REACH), first):
@@ -150,6 +162,18 @@ def inner_brackets(context: SpanContext, number: ScaledNumber, start: int, lead:
     trail = None if lead or is_list_item else unit_after(context, end)
     has_currency = trail and not LEADS_A_NUMBER.match(text, trail[1])
     return Sign(opening.start(), end) if end > closing.end() or has_currency else None
+
+
+def _last_debit(context: SpanContext, start: int, end: int) -> Sign | None:
+    """A word or letter for a debit that ends the span, or else the cell of an amount with cents."""
+    text = context.text
+    debit = _LAST_DEBIT.match(text, end)
+    if not debit or debit[1].lower() in context.conventions.symbols:
+        return None
+    is_inside, is_word, has_cents = debit.end() == context.end, len(debit[1]) > 2, CENTS.search(text, start, end)
+    if (is_inside and is_word) or (has_cents and (is_inside or _ENDS_A_CELL.match(text, debit.end()))):
+        return Sign(start, debit.end(), doubtful=not (is_inside and is_word))
+    return None
 
 
 def _is_cell(text: str, start: int, end: int) -> bool:

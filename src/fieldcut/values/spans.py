@@ -134,7 +134,7 @@ def _is_not_money(text: str, bare: Amount, following: Amount | None) -> bool:
     written = text[bare.start : bare.end]
     if written.isalpha():
         return not bare.power and not _FREE.fullmatch(written)
-    is_a_part = written[0].isalpha() and bare.value and bare.value != int(bare.value)  # "one half"
+    is_a_part = bare.value and bare.value != int(bare.value) and not any(map(str.isdecimal, written))  # "one half"
     has_a_unit = MEASURE.match(text, bare.end) or (bare.value is None and _WITH_A_UNIT.fullmatch(written))
     if is_a_part or has_a_unit or _NO_AMOUNT.match(text, bare.start):
         return True
@@ -189,8 +189,12 @@ def _far_end(context: SpanContext, low: Amount) -> Amount | None:
     if not (figure := figure_at(context, link.end())):
         return None
     high = amount_from(replace(context, floor=link.end()), figure)
-    if high.power:
-        return high if _are_alike(low, high) else None
+    if high.power and _are_alike(low, high):
+        return high
+    if high.power:  # In "$800-1.2m", the low end may have left out its own scale.
+        is_range = low.currencies and not high.currencies and (_is_tight(link) or _is_announced(text, low))
+        low.doubtful |= bool(is_range and not low.power)
+        return high if is_range else None
     if _RUNS_ON.match(text, high.end) or _PERCENT.match(text, high.end):
         return None
     plainly = _is_tight(link) or _is_announced(text, low) or _ENDS_A_CLAUSE.match(text, high.end)
