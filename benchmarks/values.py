@@ -12,43 +12,18 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 
-from common import print_table
+from common import print_table, seconds
 
 import fieldcut
 from fieldcut.values import dates, numeric
 
-WORDS = [
-    "oak",
-    "pine",
-    "steel",
-    "wool",
-    "garden",
-    "kitchen",
-    "travel",
-    "winter",
-    "table",
-    "lamp",
-    "kettle",
-    "shelf",
-    "coat",
-    "hose",
-    "train",
-    "flour",
-    "coffee",
-    "paint",
-    "rope",
-    "cable",
-    "honey",
-    "rice",
-    "soap",
-    "candle",
-    "jacket",
-    "ladder",
-    "pillow",
-    "basket",
-]
+WORDS = (  # noqa: SIM905
+    "oak pine steel wool garden kitchen travel winter table lamp kettle shelf coat hose "
+    "train flour coffee paint rope cable honey rice soap candle jacket ladder pillow basket"
+).split()
 DATE_FORMS = ("%d/%m/%Y", "%Y-%m-%d", "%d %b %Y", "%B %d, %Y", "%d.%m.%y")
 UNITS = ("kg", "g", "oz", "OZ", "fl oz", "ml", "L", "lbs", "cm", "sq ft", "m2", "inches")
 
@@ -89,6 +64,14 @@ def in_memory(model, texts, **options):
     return time.process_time() - start
 
 
+def each_call(model, texts, **options):
+    """The microseconds that `parse` takes for one string."""
+    with warnings.catch_warnings(action="ignore"):  # One date seldom shows its order.
+        return (
+            1e6 * seconds(lambda: [model.parse(text, **options) for text in texts], 5, time.process_time) / len(texts)
+        )
+
+
 def command(*arguments):
     """The CPU seconds and the peak megabytes of `fieldcut parse`."""
     # The child of a small process, since a child's peak memory starts from its parent's.
@@ -111,6 +94,7 @@ def measure(kind, count, parts, folder):
         runs = [(in_memory(model, texts), in_memory(typed, texts, **options)) for _ in range(3)]
         plain, valued = map(min, zip(*runs, strict=True))
         row += [f"{plain:.2f}", f"{valued / plain:.2f}"]
+        row += [f"{each_call(model, texts[:2000]):.0f}, {each_call(typed, texts[:2000], **options):.0f}"]
     if "files" in parts:
         model.save(folder / "model")
         for name, some in (("all.csv", texts), ("quarter.csv", texts[: count // 4])):
@@ -133,7 +117,7 @@ if __name__ == "__main__":
     parser.add_argument("--types", nargs="*", default=list(KINDS))
     args = parser.parse_args()
     header = ["Type", "Unread"]
-    header += ["Untyped, s", "Typed ÷ untyped"] * ("memory" in args.parts)
+    header += ["Untyped, s", "Typed ÷ untyped", "µs a call, untyped and typed"] * ("memory" in args.parts)
     header += ["CSV untyped, s", "CSV typed ÷ untyped", "Peak MB, a quarter and all"] * ("files" in args.parts)
     with tempfile.TemporaryDirectory() as folder:
         print_table(header, [measure(kind, args.rows, args.parts, Path(folder)) for kind in args.types])

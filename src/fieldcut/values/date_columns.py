@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -94,14 +95,18 @@ def is_column(reference: Any) -> bool:
 
 def reference_day(reference: Any) -> int:
     """One reference date, as in `Dates.days`. It must mean the same in every locale."""
-    readings = _readings_of_cells([reference], None)
-    day = int(_dates(readings, evidence_of(readings), None, None, np.zeros((), np.int32)).days[0])
-    if not day:
+    if not (day := _day_of(_text(reference))):
         raise FieldcutError(
             f"The reference date {reference!r} is not a date. Give one such as 2024-06-30, a year such as 2024, "
             "or a column of dates."
         )
     return day
+
+
+@lru_cache(maxsize=64)  # A loop over single strings gives the same reference with each.
+def _day_of(text: str) -> int:
+    readings = _readings_of_cells([text], None)
+    return int(_dates(readings, evidence_of(readings), None, None, np.zeros((), np.int32)).days[0])
 
 
 def _dates(readings: Readings, evidence: Evidence, locale: str | None, order: str | None, references: Ints) -> Dates:

@@ -33,7 +33,7 @@ _FIRST_WORD = re.compile(rf"[^\W\d_]{{{WORD_LETTERS},}}")
 _LAST_WORD = re.compile(rf"{_FIRST_WORD.pattern}\Z")
 
 # Whether these are a fraction, a power, a year in brackets, crores or "100s" depends on their digits.
-_DIGITS_MATTER = re.compile(
+DIGITS_MATTER = re.compile(
     r"\d(?: ?[/⁄] ?[1-9]\d{0,2}(?![\d/])|[\^*⁻⁰¹²³⁴-⁹]|[eE][-+]?\d|(?<!\d\d)\d{3}\)| ?[Cc][Rr]\b|['’]?s\b)"
 )
 _INSIDE_A_NUMERAL = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
@@ -76,7 +76,7 @@ def reading_of(amount: Amount | None) -> tuple[str, Meaning]:
 
 def has_digits_of_text(written: str, amount: Amount, text: str) -> bool:
     """Whether any text of this shape has the value `written`, with its own significant digits in place of these."""
-    if not written or amount.compared or _DIGITS_MATTER.search(text, amount.start):
+    if not written or amount.compared or DIGITS_MATTER.search(text, amount.start):
         return False
     if amount.start and _INSIDE_A_NUMERAL.match(text, amount.start):  # Its shape does not show its leading zeros.
         return False

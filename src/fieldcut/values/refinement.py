@@ -15,7 +15,7 @@ from fieldcut.compiled import kernel
 from fieldcut.records import Cuts, Meaning, Values
 from fieldcut.text.characters import DIGIT, KIND_BITS, TABLE
 from fieldcut.values.conventions import Conventions
-from fieldcut.values.numeric import has_digits_of_text, reading_of
+from fieldcut.values.numeric import DIGITS_MATTER, has_digits_of_text, reading_of
 from fieldcut.values.pieces import Piece, Texts, pieces_of
 from fieldcut.values.shapes import SAME_ZEROS, Excerpts, mixed, read_each_shape, with_own_digits
 from fieldcut.values.spans import amounts_of
@@ -23,7 +23,7 @@ from fieldcut.values.standalone import is_standalone_amount
 
 DOUBT = 0.5  # Multiplies the confidence of a span that has two readings.
 
-_SHORT = 60  # Characters in a text whose shape is kept: longer ones seldom repeat.
+_SHORT = 160  # Characters in a text whose shape is kept, as in a message from a bank. Longer ones seldom repeat.
 _UNFOUND = -1  # In place of the index of the span that found an amount, where the model found none
 _NO_CONFIDENCES = np.zeros(0, np.float32)
 
@@ -98,7 +98,7 @@ def _read(text: str, spans: list[tuple[int, int]], conventions: Conventions, by_
     is_standalone = is_short and spans != whole and is_standalone_amount(text, conventions)
     if not spans and not is_standalone:
         return ()
-    if by_shape and not is_short:
+    if by_shape and (not is_short or DIGITS_MATTER.search(text, spans[0][0] if spans else 0)):
         return _READ_ALONE
     found = []
     for source, amount in amounts_of(text, whole if is_standalone else spans, conventions):

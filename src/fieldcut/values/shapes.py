@@ -124,9 +124,10 @@ def _shape(key: int, characters: Characters, low: int, end: int, high: int, digi
         character = shown = int(characters[at])
         is_power = at + 1 == end and previous >= _A  # The 2 of "m2" is part of a shape.
         if not _is_digit(character):
-            is_mark = _is_digit(previous) and character != _SPACE
-            is_significant &= is_mark & ((character == _POINT) | (character == _COMMA))
-            is_group = is_mark and at + 3 < high and _is_digit(characters[at + 3])
+            is_mark = (character == _POINT) | (character == _COMMA)
+            is_significant &= is_mark & _is_digit(previous)
+            may_group = is_mark or (_is_digit(previous) and character != _SPACE)
+            is_group = may_group and at + 3 < high and _is_digit(characters[at + 3])
         elif character != _ZERO or digits == ANY_DIGITS or (is_significant and not is_group):
             shown, is_significant = character if digits == SAME_DIGITS or is_power else _ONE, True
         key, previous = mixed(key, shown), character
