@@ -1,11 +1,12 @@
 """Tables: accuracy from a filled-in table, and the speed and memory of the command from file to file.
 
-python benchmarks/tables.py [filled] [speed] [memory] [exploded] [start] [--rows N]
+python benchmarks/tables.py [filled] [speed] [wide] [memory] [exploded] [start] [--rows N]
 """
 
 import argparse
 import csv
-import os
+import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -16,12 +17,15 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 from common import as_dicts, print_table, read, reference, seconds, texts_of
+from peer_crfsuite import Peer
 
 import fieldcut
 from fieldcut.formats.repeats import join_values
 from fieldcut.jobs.examples import read_examples
 
 COMMAND = [sys.executable, "-m", "fieldcut"]
+TYPED = ["--type", "date=year", "--type", "volume=number"]
+PEER_ROWS = 10_000  # CRFsuite is timed on an even sample, since all the rows would take it minutes.
 
 # A process's peak counts its parent's memory at the fork, so a small process in between starts the command.
 PEAK = """import resource, subprocess, sys
@@ -60,10 +64,19 @@ def citations(rows):
     return (texts * (rows // len(texts) + 1))[:rows]
 
 
+def write_json_lines(table, path):
+    with path.open("w", encoding="utf-8") as file:
+        for batch in table.to_batches(1000):
+            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in batch.to_pylist())
+
+
+WRITERS = {".parquet": pq.write_table, ".csv": pyarrow.csv.write_csv, ".jsonl": write_json_lines}
+
+
 def saved(folder, suffix, rows):
     """A file of citations, each with a number."""
     path, table = folder / f"in{suffix}", pa.table({"id": range(rows), "text": pa.array(citations(rows), "large_utf8")})
-    (pq.write_table if suffix == ".parquet" else pyarrow.csv.write_csv)(table, path)
+    WRITERS[suffix](table, path)
     return path
 
 
@@ -75,17 +88,47 @@ def timed(command, repeats=1):
     return seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
 
 
+def peak(command):
+    return float(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
+
+
 def speed(folder, rows):
-    """The whole command, start-up included, beside `Model.parse` on a list of the same texts."""
-    model, texts, results = fieldcut.load(folder / "cora.fieldcut"), citations(rows), []
-    files = {suffix: saved(folder, suffix, rows) for suffix in (".parquet", ".csv")}
-    for threads in sorted({1, os.cpu_count()}):
-        alone = seconds(lambda threads=threads: model.parse(texts, threads=threads), 1)
-        results.append(["Model.parse", threads, f"{rows / alone:,.0f}", ""])
-        for source, target in ((".parquet", ".parquet"), (".csv", ".csv"), (".csv", ".jsonl")):
-            taken = timed(parse(folder, files[source], target, "--threads", str(threads)))
-            results.append([f"{source} to {target}", threads, f"{rows / taken:,.0f}", f"{alone / taken:.2f}"])
-    print_table([f"{rows:,} citations", "threads", "rows a second", "share of Model.parse"], results)
+    """Whole commands, start-up included, beside CRFsuite on texts that are in memory already."""
+    model, texts, peer = fieldcut.load(folder / "cora.fieldcut"), citations(rows), Peer(read("cora/train"))
+    files = {suffix: saved(folder, suffix, rows) for suffix in (".csv", ".jsonl", ".parquet")}
+    sample = texts[:: max(1, rows // PEER_ROWS)]
+
+    def command(suffix, *options):
+        def run(threads):
+            (folder / f"out{suffix}").unlink(missing_ok=True)  # Or it would be read, for corrections.
+            return timed(parse(folder, files[suffix], suffix, "--threads", str(threads), *options))
+
+        return run
+
+    routes = {
+        "Model.parse": lambda threads: seconds(lambda: model.parse(texts, threads=threads), 1),
+        "CSV to CSV": command(".csv"),
+        "CSV to CSV, a year and a number typed": command(".csv", *TYPED),
+        "JSON Lines to JSON Lines": command(".jsonl"),
+        "Parquet to Parquet": command(".parquet"),
+    }
+    peer_rate, results = len(sample) / seconds(lambda: list(map(peer.parse, sample))), []
+    for name, route in routes.items():
+        one, two = rows / route(1), rows / route(2)
+        results.append([name, f"{one:,.0f}", one / peer_rate, f"{two:,.0f}", f"{two / one:.2f}"])
+    print_table([f"{rows:,} citations", "rows a second", "times CRFsuite", "on two threads", "times one"], results)
+
+
+def wide(folder, rows):
+    """Peak resident memory, for 10,000 citations that each have another 100 KB in a column beside them."""
+    pages = [random.Random(row).randbytes(50_000).hex() for row in range(10_000)]
+    table, results = pa.table({"text": citations(len(pages)), "page": pages}), []
+    for suffix, write in WRITERS.items():
+        write(table, path := folder / f"wide{suffix}")
+        results.append([f"{suffix} to {suffix}", peak(parse(folder, path, suffix))])
+        path.unlink()
+        (folder / f"out{suffix}").unlink()
+    print_table(["10,000 rows of 100 KB", "peak MB"], results)
 
 
 def memory(folder, rows):
@@ -93,7 +136,7 @@ def memory(folder, rows):
     sizes, results = (rows // 2, rows * 5), []
     for suffix in (".parquet", ".csv"):
         commands = (parse(folder, saved(folder, suffix, size), suffix) for size in sizes)
-        small, large = (float(subprocess.check_output([sys.executable, "-c", PEAK, *each])) for each in commands)
+        small, large = map(peak, commands)
         results.append([f"{suffix} to {suffix}", small, large, f"{large / small:.2f}"])
     print_table(["peak MB", *(f"{size:,} rows" for size in sizes), "ratio"], results)
 
@@ -105,14 +148,14 @@ def exploded(folder, rows):
     fieldcut.learn(texts, examples=read_examples(recipes / "matches-marked.txt"), types=types).save(model)
     options, sizes, results = ["--explode", "scorer,minute,note", "--reference-date", "2022"], (rows // 5, rows * 2), []
 
-    def peak(suffix, size):
+    def peak_for(suffix, size):
         table, path = pa.table({"text": (texts * (size // len(texts) + 1))[:size]}), folder / f"matches{suffix}"
-        (pq.write_table if suffix == ".parquet" else pyarrow.csv.write_csv)(table, path)
+        WRITERS[suffix](table, path)
         command = [*COMMAND, "parse", model, path, "-o", folder / f"goals{suffix}", *options]
-        return float(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
+        return peak(command)
 
     for suffix in (".parquet", ".csv"):
-        _, small, large = (peak(suffix, size) for size in (1000, *sizes))  # The first run compiles the kernels.
+        _, small, large = (peak_for(suffix, size) for size in (1000, *sizes))  # The first run compiles the kernels.
         results.append([f"{suffix} to {suffix}, exploded", small, large, f"{large / small:.2f}"])
     print_table(["peak MB", *(f"{size:,} rows" for size in sizes), "ratio"], results)
 
@@ -133,15 +176,17 @@ def start(folder, rows):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (filled, speed, memory, exploded, start)}
+    parts = {part.__name__: part for part in (filled, speed, wide, memory, exploded, start)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--rows", type=int, default=600_000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, (examples, texts) = Path(name), lesson(0)
-        fieldcut.learn(texts, examples=examples).save(folder / "cora.fieldcut")
-        for suffix in (".parquet", ".csv"):  # Compile every kernel before any clock starts.
-            timed(parse(folder, saved(folder, suffix, 1000), suffix))
+        model = fieldcut.learn(texts, examples=examples)
+        model.save(folder / "cora.fieldcut")
+        model.parse(texts)
+        for suffix in WRITERS:  # Compile every kernel before any clock starts.
+            timed(parse(folder, saved(folder, suffix, 1000), suffix, *TYPED))
         for part in args.parts:
             parts[part](folder, args.rows)

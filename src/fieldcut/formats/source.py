@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -47,6 +47,12 @@ class Rows:
         from fieldcut.formats.arrow_cells import python_cells
 
         return python_cells(cells)
+
+    def among(self, by_row: Mapping[int, object]) -> list[int]:
+        """The index in this chunk of each of its rows that is a key of `by_row`."""
+        own = range(self.first, self.first + len(self.texts))
+        fewer, more = (by_row, own) if len(by_row) < len(own) else (own, by_row)
+        return [row - self.first for row in fewer if row in more]
 
     def take(self, rows: Offsets) -> Rows:
         """These rows, which may repeat."""

@@ -13,10 +13,9 @@ from fieldcut.formats.inline import read_inline
 from fieldcut.formats.opening import Input, PathLike
 from fieldcut.formats.registry import EDITED_TABLES, open_source
 from fieldcut.formats.source import Reading, Source
-from fieldcut.formats.stamps import stamped_columns, value_columns
-from fieldcut.jobs.filling import Filling, find_filling
+from fieldcut.formats.stamps import stamped_columns
+from fieldcut.jobs.filling import find_filling
 from fieldcut.jobs.job import Job, text_key
-from fieldcut.jobs.typed_cells import typed_value_cells
 
 _HEAD_BYTES = 1 << 16  # Enough of a CSV file to hold its header.
 _GUESS_END = re.compile(r'\], "confidence": [\d.e-]+\}\s*')
@@ -54,10 +53,10 @@ def _lost_rows(path: PathLike, job: Job | None) -> Iterator[str]:
     elif suffix in (".jsonl", ".ndjson"):
         yield from _lacking(_accepted_records(Input(path)), examples)
     elif suffix in EDITED_TABLES and (old := _stamped_table(path, job)):
-        filling = find_filling(old, named=())
+        filling = find_filling(old, named=(), new_fields=False)
         yield from _lacking(((old.place(row), filling.typed[row].text) for row in sorted(filling.corrected)), examples)
-        carried = [text for _, text in _rows_with_typed_values(job.source, job.filling)] if job else []
-        yield from _lacking(_rows_with_typed_values(old, filling), carried)
+        carried = [typed.text for typed in job.filling.typed_values.values()] if job else []
+        yield from _lacking(((old.place(row), typed.text) for row, typed in filling.typed_values.items()), carried)
 
 
 def _lacking(rows: Iterable[_Row], texts: Iterable[str]) -> Iterator[str]:
@@ -92,13 +91,3 @@ def _stamped_table(path: PathLike, job: Job | None) -> Source | None:
                 raise
         return None
     return source if stamped_columns(source.header) else None
-
-
-def _rows_with_typed_values(source: Source, filling: Filling) -> Iterator[_Row]:
-    """The rows in which a person has changed an amount or a currency."""
-    values = value_columns(source.header, filling.derived)
-    if filling.stamp is None or not values:
-        return
-    for rows in source.chunks():
-        for row in sorted(set().union(*typed_value_cells(rows, filling.stamp, values).values())):
-            yield source.place(rows.first + row), rows.texts[row] or ""

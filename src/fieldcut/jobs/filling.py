@@ -25,10 +25,11 @@ from fieldcut.formats.stamps import (
     read_title,
     stamp_of,
     stamped_columns,
+    value_columns,
 )
 from fieldcut.jobs.locate import Filled, occurs
 from fieldcut.jobs.spellings import as_number
-from fieldcut.jobs.typed_cells import is_as_stamped, is_filled
+from fieldcut.jobs.typed_cells import TypedValues, is_as_stamped, is_filled, rows_with_typed_values
 from fieldcut.records import UNKNOWN
 from fieldcut.text.column import as_column
 
@@ -53,6 +54,7 @@ class Filling:
     guesses: int = 0
     corrected: Collection[int] = ()  # The typed rows that were once guesses.
     asked: Sequence[tuple[Filled, float]] = ()  # The guesses that are a language model's, and their confidences.
+    typed_values: Mapping[int, TypedValues] = field(default_factory=dict)  # By row
 
     def with_unknown(self, labels: Iterable[str]) -> Filling:
         """A copy whose typed rows say that each of `labels` with no column is unknown."""
@@ -205,7 +207,8 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
     """`found`, with the rows that a person filled in, corrected or ticked. Stamps cover the first `stamped` fields."""
     typed, guesses, corrected = {}, 0, set()
     asked, confidence = [], next((at for at in found.derived if is_confidence(source.header[at])), None)
-    columns = list(found.fields.values())
+    columns, values = list(found.fields.values()), value_columns(source.header, found.derived)
+    typed_values: dict[int, TypedValues] = {}
     for chunk in source.chunks():
         may_be_typed = is_filled(chunk, columns if found.stamp is None else [*columns, found.stamp, found.derived[-1]])
         if found.stamp is not None:
@@ -213,6 +216,7 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
             is_guess &= ~is_filled(chunk, [*columns[stamped:], found.derived[-1]])
             guesses += int(is_guess.sum())
             may_be_typed &= ~is_guess
+            typed_values |= rows_with_typed_values(chunk, found.stamp, values)
         numbers = np.flatnonzero(may_be_typed)
         rows, blank = chunk.take(numbers), [None] * len(numbers)
         stamps, ticks = (blank, blank) if found.stamp is None else map(rows.cells, (found.stamp, found.derived[-1]))
@@ -233,7 +237,7 @@ def _with_typed_rows(source: Source, found: Filling, stamped: int) -> Filling:
                 typed[row] = _filled(source, row, text or "", found.fields, cells)
                 if checksum or cell_text(tick) not in ("", GIVEN):
                     corrected.add(row)
-    return replace(found, typed=typed, guesses=guesses, corrected=corrected, asked=asked)
+    return replace(found, typed=typed, guesses=guesses, corrected=corrected, asked=asked, typed_values=typed_values)
 
 
 def _is_as_guessed(cells: Sequence[str], checksum: str, text: str, source: Source) -> bool:

@@ -14,11 +14,10 @@ from fieldcut.formats.arrow_text import TEXT, bools, replaced, text_array
 from fieldcut.formats.header import cell_text
 from fieldcut.formats.output import Layout, Result
 from fieldcut.formats.source import Rows
-from fieldcut.formats.stamps import ASKED, EDITED, GIVEN, partial_stamp, value_columns
+from fieldcut.formats.stamps import ASKED, EDITED, GIVEN, partial_stamp
 from fieldcut.jobs.filling import Filling
 from fieldcut.jobs.job import Changes
 from fieldcut.jobs.locate import Filled
-from fieldcut.jobs.typed_cells import typed_value_cells
 from fieldcut.records import UNKNOWN, Record
 from fieldcut.text.column import as_column
 
@@ -42,7 +41,9 @@ def filled_columns(result: Result, table: pa.Table, layout: Layout, filling: Fil
     typed: _Cells = defaultdict(dict)
     if filling.stamp is not None:
         _compare(old, columns, layout, result.own, changes)
-        typed |= typed_value_cells(rows, filling.stamp, value_columns(layout.header, filling.derived))
+    for row in rows.among(filling.typed_values):
+        for at, cell in filling.typed_values[rows.first + row].cells.items():
+            typed[at][row] = cell
     stamps, ticks = _stamps(result, [columns[at] for at in layout.fields.values()]), _ticks(result, old[layout.tick])
     own_stamps: dict[int, str | None] = {}
     for row, example in result.own.items():

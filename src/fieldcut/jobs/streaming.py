@@ -107,8 +107,7 @@ def _asked_rows(job: Job, texts: Sequence[str | None]) -> dict[int, Record]:
 
 def _own_rows(job: Job, rows: Rows) -> dict[int, Record]:
     own = {row: example for row, text in job.maybe_labelled(rows.texts) if (example := job.given_for(text))}
-    marked = job.marked.keys() & range(rows.first, rows.first + len(rows.texts)) if job.marked else ()
-    return dict(sorted((own | {row - rows.first: job.marked[row] for row in marked}).items()))
+    return own | {row: job.marked[rows.first + row] for row in rows.among(job.marked)}
 
 
 def completed(example: Record, guess: Record) -> Record:

@@ -1,8 +1,7 @@
 """Finding the few rows of a chunk that a person may have typed in, without a loop over all of them."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -31,16 +30,23 @@ def is_as_stamped(rows: Rows, stamp: int, fields: Sequence[int]) -> Bools:
     return bools(pc.equal(stamps, row_stamps([cell_texts(rows.columns[at]) for at in fields])))
 
 
-def typed_value_cells(rows: Rows, stamp: int, values: Sequence[int]) -> dict[int, dict[int, Any]]:
-    """Each amount or currency that a person has changed in the columns `values`, by column and then by row."""
+class TypedValues(NamedTuple):
+    """A row's text, and each amount or currency that a person has changed in it, by column."""
+
+    text: str
+    cells: Mapping[int, Any]
+
+
+def rows_with_typed_values(rows: Rows, stamp: int, values: Sequence[int]) -> dict[int, TypedValues]:
+    """The rows in which a person has changed one of the columns `values`, by their index in the source."""
     if not values:
         return {}
     texts = [cell_texts(rows.columns[at]) for at in values]
     expected = with_value_stamps(pa.nulls(len(rows.texts), TEXT), texts, [{}] * len(texts))
     stamped = pc.replace_substring_regex(cell_texts(rows.columns[stamp]), r"^g\w+ ", "").fill_null("")
     unsure = np.flatnonzero(bools(pc.not_equal(expected, stamped)))
-    typed: dict[int, dict[int, Any]] = defaultdict(dict)
-    for row, own, *cells in zip(unsure.tolist(), *map(rows.take(unsure).cells, (stamp, *values)), strict=True):
-        for k in typed_values(cell_text(own), list(map(cell_text, cells))):
-            typed[values[k]][row] = cells[k]
+    some, typed = rows.take(unsure), {}
+    for row, text, own, *cells in zip(unsure.tolist(), some.texts[:], *map(some.cells, (stamp, *values)), strict=True):
+        if changed := typed_values(cell_text(own), list(map(cell_text, cells))):
+            typed[rows.first + row] = TypedValues(text or "", {values[k]: cells[k] for k in changed})
     return typed

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from fieldcut.errors import FieldcutError
 
@@ -139,12 +140,15 @@ def _fits_name(character: str, at: int) -> bool:
     return character.isalpha() or (at > 0 and (character in "_- " or unicodedata.category(character)[0] in "MN"))
 
 
+@lru_cache
 def _escaped_name(label: str) -> str:
     last = len(label) - 1
     return "".join(c if _fits_name(c, at) and (at, c) != (last, " ") else _escape(c) for at, c in enumerate(label))
 
 
 def _escaped(text: str) -> str:
+    if text.isprintable() and "[" not in text and "]" not in text and "\\" not in text:
+        return text
     return _TO_ESCAPE.sub(lambda found: found[1] or _escape(found[0]), text)
 
 

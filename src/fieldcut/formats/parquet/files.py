@@ -23,7 +23,7 @@ from fieldcut.text.column import as_column
 from fieldcut.text.names import distinct_names
 
 # The bytes in all the columns of a chunk. More spread the cost of each call over wide rows, and hold more memory.
-CHUNK_BYTES = 16 << 20
+CHUNK_BYTES = 4 << 20
 # The bytes in a row group that is written. Larger groups compress and scan better, and hold more memory.
 GROUP_BYTES = 32 << 20
 # Without a buffer, Arrow reads a row group's whole column at once, however large the group is.
@@ -75,7 +75,9 @@ def _read(name: str, parts: Sequence[_Part], reading: Reading) -> Source:
     def batches(size: int) -> Iterator[pa.RecordBatch]:
         for part in parts:
             with part.opened(unit) as table:
-                yield from (_conformed(each, part, schema) for each in table.iter_batches(size, use_threads=False))
+                for batch in table.iter_batches(size, use_threads=False):
+                    pa.default_memory_pool().release_unused()  # It would keep pages, which may be 100 MB each.
+                    yield _conformed(batch, part, schema)
 
     rows: list[Sequence[Any]] = []
     for batch in batches(max(1, min(HEAD_ROWS, CHUNK_BYTES // row_bytes))):
