@@ -96,7 +96,7 @@ def test_a_table_that_is_cut_again_keeps_its_answers_and_a_correction_outranks_o
     for options in ("", "--describe fields.txt --ask m --budget 16"):
         assert "1 as you labelled them, 15 as the language model answered" in run(f"cut out.csv -o out.csv {options}")
         again = {row["text"]: row for row in read("out.csv")}
-        assert [again[corrected["text"]][name] for name in ("year", "checked", "confidence")] == ["", "edited", "1.0"]
+        assert [again[corrected["text"]][name] for name in ("year", "checked", "confidence")] == ["", "edited", "1"]
         assert all(again[row["text"]]["item"] == row["item"] for row in others)
 
 

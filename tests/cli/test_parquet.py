@@ -107,3 +107,16 @@ def test_columns_that_may_have_been_corrected_are_not_replaced_in_place(run, mod
     run("parse stock.fieldcut in.parquet -o in.parquet")
     pq.write_table(pq.read_table("in.parquet").replace_schema_metadata(), "in.parquet")
     assert "whether they were corrected" in run("parse stock.fieldcut in.parquet -o in.parquet").err
+
+
+def test_views_of_text_pass_through_an_exploded_table(run):
+    tags = pa.array([["a"], None], pa.list_(pa.string_view()))
+    pq.write_table(pa.table({"text": pa.array(["£5 or £6", "£7"], pa.string_view()), "tags": tags}), "in.parquet")
+    assert run("parse money in.parquet --explode money -o out.parquet").code == 0
+    assert pq.read_table("out.parquet")["tags"].to_pylist() == [["a"], ["a"], None]
+
+
+def test_a_whole_float_of_the_input_stays_a_float_in_csv(run, table):
+    pq.write_table(pa.table({"text": ["£5"], "weight": [2.0]}), "in.parquet")
+    assert run("parse price in.parquet -o out.csv").code == 0
+    assert table("out.csv")[0]["weight"] == "2.0"

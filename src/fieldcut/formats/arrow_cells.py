@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fieldcut.arrays import Ints
+from fieldcut.arrays import Ints, Offsets
 from fieldcut.formats.arrow_text import TEXT, strings, text_array
 from fieldcut.formats.header import cell_text
 
@@ -43,6 +43,14 @@ def cell_texts(cells: Any) -> pa.Array:
             return cells.cast(TEXT)
         cells = python_cells(cells)
     return text_array(cells if set(map(type, cells)) <= {str, type(None)} else map(cell_text, cells))
+
+
+def taken_cells(column: pa.Array | pa.ChunkedArray, rows: Offsets) -> Any:
+    """The cells in these `rows`. Arrow cannot take from views of text or bytes, so they go by way of a copy."""
+    if "_view" not in str(column.type):
+        return column.take(rows)
+    plain = {pa.string_view(): TEXT, pa.binary_view(): pa.large_binary()}
+    return _cast(column, lambda kind: plain.get(kind, kind)).take(rows).cast(column.type)
 
 
 def model_cells(column: pa.Array) -> list[Any]:

@@ -73,6 +73,10 @@ def _shown_in(shown: Callable[[int], Any], rows: Offsets, column: int) -> Any:
 
 def taken(cells: Any, rows: Offsets) -> Any:
     """The cells in these `rows` of a sequence, a `Column` or an Arrow array."""
+    if hasattr(cells, "type"):
+        from fieldcut.formats.arrow_cells import taken_cells
+
+        return taken_cells(cells, rows)
     return cells.take(rows) if hasattr(cells, "take") else list(map(cells.__getitem__, rows.tolist()))
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import NoneType
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fieldcut.formats.arrow_cells import cell_texts, spelled
+from fieldcut.formats.arrow_cells import cell_texts, python_cells, spelled
 from fieldcut.formats.arrow_text import TEXT, text_array, utf8
 from fieldcut.formats.delimited.guards import guarded
 from fieldcut.formats.delimited.kernels import NO_QUOTE, QUOTE, join_rows
@@ -59,8 +60,13 @@ def _as_written(at: int, cells: Any, rows: Rows, source: Source, layout: Layout)
 
 
 def _texts(cells: Any, is_filled: bool) -> pa.Array:
-    is_value = is_filled and not isinstance(cells, Sequence) and cells.type != TEXT
-    return spelled(cells, cell_text) if is_value else cell_texts(cells)
+    """`cells` as text. In an input column of nothing but numbers, a whole float keeps its decimal point."""
+    if not isinstance(cells, Sequence):
+        if is_filled and cells.type != TEXT:
+            return spelled(cells, cell_text)
+        cells = python_cells(cells) if pa.types.is_floating(cells.type) else cells
+    is_numeric = not is_filled and isinstance(cells, Sequence) and set(map(type, cells)) <= {int, float, NoneType}
+    return spelled(cells, str) if is_numeric else cell_texts(cells)
 
 
 def _lines(columns: Sequence[pa.Array], dialect: Dialect) -> memoryview:
