@@ -10,6 +10,7 @@ from fieldcut.cli import options
 from fieldcut.cli.checking import report_spot_check
 from fieldcut.cli.terminal import progress_bar, say
 from fieldcut.cli.values import known_values
+from fieldcut.compiled.ahead import compiling_ahead
 from fieldcut.errors import FieldcutError, counted
 from fieldcut.formats.header import listed
 from fieldcut.formats.registry import open_source
@@ -17,6 +18,8 @@ from fieldcut.formats.seeds import read_seeds
 from fieldcut.jobs.job import sample_texts
 from fieldcut.jobs.results import fitted
 from fieldcut.jobs.training import Columns, Inputs
+from fieldcut.models.fields_kernel import cut_batch
+from fieldcut.models.fields_parser import compile_kernel
 from fieldcut.models.model import Model
 
 
@@ -51,7 +54,7 @@ def learn_from(args: Namespace, inputs: Inputs) -> Model:
             "then mark their fields as [text](name) and add --examples five.txt.\n"
             "Or fill in the first rows of a table, or give --seeds, --fields, or --describe with --ask."
         )
-    with progress_bar() as progress:
+    with progress_bar() as progress, compiling_ahead(cut_batch, compile_kernel):
         model = inputs.learn(progress=progress, **learning)
     if (fit := getattr(model.cutter, "fit", None)) and fit.converged:  # Otherwise EM has given a warning.
         say(str(fit))

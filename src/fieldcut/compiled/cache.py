@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import shutil
+import subprocess
 import threading
 import time
 import zlib
@@ -30,7 +31,7 @@ def enable_cache(dispatcher: Any, folder: Path) -> None:
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             with suppress(OSError, RuntimeError):  # Numba raises the second when it has nowhere to write.
-                cache = _Cache(dispatcher.py_func)
+                cache = KernelCache(dispatcher.py_func)
                 cache._cache_file = _CheckedFiles(cache._cache_file)
                 dispatcher._cache = cache
         finally:
@@ -78,11 +79,18 @@ def _remove_stale(root: Path) -> None:
                 shutil.rmtree(folder)
 
 
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
+class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     """Numba's cache, without its fallback folders, where a kernel would outlive a change to its callees."""
+
+    writer: subprocess.Popen[bytes] | None = None  # A process that is compiling this kernel
 
     class _impl_class(caching.CompileResultCacheImpl):  # type: ignore[misc]
         _locator_classes = caching.CompileResultCacheImpl._locator_classes[:1]
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if self.writer:
+            self.writer.wait()
+        return super().load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):

@@ -12,16 +12,18 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from fieldcut.compiled import step
+from fieldcut.compiled.memory import address
 
 LANES = 16
+HALF_SCALE = 2.0**112  # The exponents of float32 and float16 have biases of 127 and 15.
 Lanes = Any  # In annotations. The type exists only in compiled code.
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_HALVES = ir.VectorType(ir.IntType(16), LANES)
 
 
 def padded(size: int) -> int:
@@ -50,15 +52,11 @@ def _vectors(context: Any, builder: Any, kinds: Any, values: Any) -> list[Any]:
 
 
 def _address(context: Any, builder: Any, kinds: Any, array: Any, index: Any) -> Any:
-    indices = [context.cast(builder, builder.extract_value(index, i), k, types.intp) for i, k in enumerate(kinds[1])]
-    pointer = cgutils.get_item_pointer(
-        context, builder, kinds[0], context.make_array(kinds[0])(context, builder, array), indices
-    )
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    return builder.bitcast(address(context, builder, kinds[0], array, kinds[1], index), _VECTOR.as_pointer())
 
 
-def _addressable(array: Any, index: Any) -> bool:
-    return bool(array.dtype == types.float32 and array.layout == "C" and array.ndim == len(index))
+def _addressable(array: Any, index: Any, item: Any = types.float32) -> bool:
+    return bool(array.dtype == item and array.layout == "C" and array.ndim == len(index))
 
 
 def _larger(builder: Any, a: Any, b: Any) -> Any:
@@ -121,6 +119,21 @@ def load(_: Any, array: Any, index: Any) -> Any:
         return builder.load(_address(context, builder, signature.args, *values), align=4)
 
     return (_LANES(array, index), lower) if _addressable(array, index) else None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def load_halves(_: Any, array: Any, index: Any) -> Any:
+    """The same for float16 numbers, viewed as int16. Multiply the lanes, or a sum of them, by HALF_SCALE.
+
+    The bits are only moved into place, since not every processor can convert a float16.
+    """
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointer = builder.bitcast(_address(context, builder, signature.args, *values), _HALVES.as_pointer())
+        bits = builder.shl(builder.sext(builder.load(pointer, align=2), _INTEGERS), _INTEGERS([13] * LANES))
+        return builder.bitcast(builder.and_(bits, _INTEGERS([~0x70000000] * LANES)), _VECTOR)
+
+    return (_LANES(array, index), lower) if _addressable(array, index, types.int16) else None
 
 
 @intrinsic  # type: ignore[untyped-decorator]

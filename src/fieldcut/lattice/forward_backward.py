@@ -9,7 +9,7 @@ After token t a path is `open` in field k, or `closed` since field k (k = K: sin
 
 import numpy as np
 
-from fieldcut.arrays import Doubles, Floats, Offsets
+from fieldcut.arrays import Doubles, Floats, Offsets, aligned_zeros
 from fieldcut.compiled import kernel, step
 from fieldcut.compiled.lanes import LANES, exp, leading, load, maximum, minimum, peak, splat, store, total
 from fieldcut.lattice.scores import ENTER, EXIT, IMPOSSIBLE, INSIDE, Posterior, Scores
@@ -34,7 +34,7 @@ def posterior(scores: Scores, offsets: Offsets) -> tuple[Posterior, Doubles]:
 
 def links_of(transitions: Floats) -> Floats:
     """The form of `transitions` that `forward` and `backward` read."""
-    links = np.zeros((2, *transitions.shape), np.float32)
+    links = aligned_zeros(2, *transitions.shape)
     link(transitions, links)
     return links
 

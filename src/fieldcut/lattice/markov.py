@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldcut.arrays import Doubles, Floats, Ints, Offsets
+from fieldcut.arrays import Doubles, Floats, Ints, Offsets, aligned_zeros
 from fieldcut.compiled import kernel, step
 from fieldcut.compiled.lanes import LANES, Lanes, load, padded, splat, store, total
 
@@ -48,7 +48,7 @@ class Chain(NamedTuple):
     @staticmethod
     def of(tables: Tables) -> Chain:
         states = len(tables.start)
-        ahead = _zeros(padded(states), padded(states))
+        ahead = aligned_zeros(padded(states), padded(states))
         ahead[:states, :states] = own = np.maximum(tables.transitions, FLOOR)
         diagonal = bool((own == np.where(np.eye(states, dtype=bool), own[0, 0], own[0, -1])).all())
         start = widened(np.maximum(tables.start, FLOOR)[None])
@@ -57,7 +57,7 @@ class Chain(NamedTuple):
 
 def widened(rows: NDArray[Any]) -> Floats:
     """`rows` as float32, padded with zeros to whole lanes."""
-    wide = _zeros(len(rows), padded(rows.shape[1]))
+    wide = aligned_zeros(len(rows), padded(rows.shape[1]))
     wide[:, : rows.shape[1]] = rows
     return wide
 
@@ -69,7 +69,7 @@ def expect(chain: Chain, symbols: Ints, offsets: Offsets, transitions: bool = Tr
     edges = np.searchsorted(offsets, np.arange(0, offsets[-1], max(_CHUNK_TOKENS, len(chain.emissions))))
     for first, last in pairwise([*edges.tolist(), len(offsets) - 1]):
         own = offsets[first : last + 1]
-        starts, pairs, emitted = (_zeros(*table.shape) for table in (chain.start, chain.ahead, chain.emissions))
+        starts, pairs, emitted = (aligned_zeros(*table.shape) for table in (chain.start, chain.ahead, chain.emissions))
         log_likelihood += _expect(chain, symbols, own, workspace(chain, own), starts, pairs, emitted, transitions)
         for count, part in zip(counts, (starts[0], (pairs * chain.ahead)[:states], emitted), strict=True):
             count += part[..., :states]
@@ -88,14 +88,12 @@ class Workspace(NamedTuple):
 def workspace(chain: Chain, offsets: Offsets) -> Workspace:
     """Room for the longest of some texts."""
     tokens, width = int(np.diff(offsets).max(initial=0)), len(chain.ahead)
-    return Workspace(_zeros(tokens, width), _zeros(tokens, width), np.empty(tokens, np.float32), _zeros(2, width))
-
-
-def _zeros(rows: int, width: int) -> Floats:
-    """Zeros that start on a cache line: lanes that straddle two lines are slow to store and read back."""
-    room = np.zeros(rows * width + LANES, np.float32)
-    skip = -room.ctypes.data // room.itemsize % LANES
-    return room[skip : skip + rows * width].reshape(rows, width)
+    return Workspace(
+        aligned_zeros(tokens, width),
+        aligned_zeros(tokens, width),
+        np.empty(tokens, np.float32),
+        aligned_zeros(2, width),
+    )
 
 
 @step

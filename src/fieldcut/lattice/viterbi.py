@@ -4,7 +4,7 @@ import numpy as np
 
 from fieldcut.arrays import Bools, Floats, Ints, Offsets
 from fieldcut.compiled import kernel, step
-from fieldcut.compiled.lanes import LANES, leading, load, maximum, splat, store
+from fieldcut.compiled.lanes import LANES, leading, load, maximum, store
 from fieldcut.lattice.forward_backward import CLOSED, OPEN, WORK_ROWS
 from fieldcut.lattice.scores import ENTER, EXIT, GAP, INSIDE, Path, Scores
 
@@ -40,10 +40,11 @@ def viterbi(scores: Floats, transitions: Floats, work: Floats, path: Ints, enter
         # Taking off the last step's level keeps sums small, and so precise, however long the record.
         level = work[t, CLOSED, fields if t == 0 else 0]
         for k in range(0, width, LANES):
-            arriving = splat(_NEVER)
-            for j in range(fields + 1):
-                arriving = maximum(arriving, work[t, CLOSED, j] + load(transitions, (j, k)))
-            entering = leading(arriving + load(scores, (t, ENTER, k)), fields - k, _NEVER)
+            even = odd = work[t, CLOSED, fields] + load(transitions, (fields, k))
+            for j in range(0, fields, 2):  # With two maxima, each need not wait for the other.
+                even = maximum(even, work[t, CLOSED, j] + load(transitions, (j, k)))
+                odd = maximum(odd, work[t, CLOSED, j + 1] + load(transitions, (j + 1, k)))
+            entering = leading(maximum(even, odd) + load(scores, (t, ENTER, k)), fields - k, _NEVER)
             staying = load(work, (t, OPEN, k))
             opened = maximum(staying, entering) + (load(scores, (t, INSIDE, k)) - level)
             leaving = opened + load(scores, (t, EXIT, k))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fieldcut.arrays import Floats, Ints
-from fieldcut.compiled import kernel
+from fieldcut.compiled import kernel, step
 from fieldcut.models.cutter import Stored
 from fieldcut.models.evidence import EVIDENCE, LOG_ODDS
 
@@ -45,17 +45,33 @@ class Calibration(NamedTuple):
 
     def confidences(self, span_evidence: Floats, fields: Ints, record_evidence: Floats) -> tuple[Floats, Floats]:
         """Of each span, and of each record."""
-        spans, records = self.fields.take(fields), np.zeros(len(record_evidence), np.float32)
-        _weigh(span_evidence, self.spans, self.ceilings.item(0), spans)
-        _weigh(record_evidence, self.records, self.ceilings.item(1), records)
+        spans, records = np.empty(len(fields), np.float32), np.empty(len(record_evidence), np.float32)
+        _weigh_all(span_evidence, fields, record_evidence, *self[:4], spans, records)
         return spans, records
 
 
 @kernel
-def _weigh(evidence: Floats, weights: Floats, ceiling: float, out: Floats) -> None:
-    """out[i] = ceiling · sigmoid(out[i] + evidence[i] · weights). Unlike BLAS, a row has one result in any batch."""
-    for i in range(len(out)):
-        log_odds = np.float64(out[i])
-        for e in range(EVIDENCE):
-            log_odds += np.float64(evidence[i, e]) * weights[e]
-        out[i] = ceiling / (1 + np.exp(-log_odds))
+def _weigh_all(
+    span_evidence: Floats,
+    fields: Ints,
+    record_evidence: Floats,
+    span_weights: Floats,
+    field_weights: Floats,
+    record_weights: Floats,
+    ceilings: Floats,
+    spans: Floats,
+    records: Floats,
+) -> None:
+    for i in range(len(spans)):
+        spans[i] = _weigh(span_evidence, i, span_weights, field_weights[fields[i]], ceilings[0])
+    for i in range(len(records)):
+        records[i] = _weigh(record_evidence, i, record_weights, np.float32(0), ceilings[1])
+
+
+@step
+def _weigh(evidence: Floats, i: int, weights: Floats, bias: np.float32, ceiling: float) -> float:
+    """ceiling · sigmoid(bias + evidence[i] · weights). Unlike with BLAS, a row has one result in any batch."""
+    log_odds = np.float64(bias)
+    for e in range(EVIDENCE):
+        log_odds += np.float64(evidence[i, e]) * weights[e]
+    return float(ceiling / (1 + np.exp(-log_odds)))

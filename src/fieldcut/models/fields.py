@@ -10,19 +10,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from fieldcut.arrays import Floats, Hashes, Ints
-from fieldcut.compiled.lanes import LANES
-from fieldcut.lattice.forward_backward import links_of
 from fieldcut.lattice.linear import Weights
-from fieldcut.lattice.scores import Scores
 from fieldcut.models.calibration import Calibration
 from fieldcut.models.cutter import Stored
 from fieldcut.models.evidence import Novelty
-from fieldcut.models.fields_kernel import cut_batch
+from fieldcut.models.fields_parser import Parser
 from fieldcut.records import Cuts
 from fieldcut.text.batch import Batch
-from fieldcut.text.characters import TABLE
-from fieldcut.text.index import Index
-from fieldcut.text.lexicon import word_classes
 from fieldcut.text.tokens import TOKENISER
 
 _FAINT = 0.02  # A feature whose every weight is below this is dropped: a smaller model, with more of it in cache.
@@ -86,9 +80,7 @@ class FieldCutter:
 
     def weighed(self, batch: Batch, wanted: bool = True) -> tuple[Cuts, Floats, Floats]:
         """The spans and, if it is wanted, the evidence about each span and each record."""
-        offsets, spans, span_evidence, record_evidence = cut_batch(*batch, wanted, *self._tables)
-        starts, ends, fields = spans[:, : offsets[-1]].copy()
-        return Cuts(offsets, starts, ends, fields, None, None), span_evidence[: offsets[-1]], record_evidence
+        return self._parser.parse(batch, wanted)
 
     def stored(self) -> Stored:
         """All that `restored` needs."""
@@ -126,25 +118,14 @@ class FieldCutter:
         )
 
     @cached_property
-    def _tables(self) -> tuple[Any, ...]:
-        states = len(self.transitions)
-        transitions = Scores.zeros(0, states - 1).transitions
-        transitions[:, :states] = self.transitions
-        index, rows = Index.of(self.keys)
-        weights = _aligned_zeros((len(self.keys) + 1, 3, transitions.shape[1]))
-        weights[rows, :, :states] = self.weights
-        novelty = self.novelty._replace(features=np.zeros((len(weights), states), np.bool_))
-        novelty.features[rows] = self.novelty.features
-        edges, rows = Index.of(self.edge_keys)
-        edge_weights = np.zeros(len(self.edge_keys) + 1, np.float32)
-        edge_weights[rows] = self.edge_weights
-        text, lattice = (TABLE, self.tokeniser, *word_classes(), self.lists), (transitions, links_of(transitions))
-        return *text, *index, weights, *lattice, edges.keys, edge_weights[edges.rows], novelty
-
-
-def _aligned_zeros(shape: tuple[int, int, int]) -> Floats:
-    """Zeros whose every set of lanes lies in one cache line."""
-    size = shape[0] * shape[1] * shape[2]
-    spare = np.zeros(size + LANES, np.float32)
-    skip = -spare.ctypes.data // spare.itemsize % LANES
-    return spare[skip : skip + size].reshape(shape)
+    def _parser(self) -> Parser:
+        return Parser(
+            self.keys,
+            self.weights,
+            self.transitions,
+            self.edge_keys,
+            self.edge_weights,
+            self.lists,
+            self.novelty,
+            self.tokeniser,
+        )

@@ -1,109 +1,128 @@
 """From characters to spans in one kernel: tokenise, sum weights, find the best path, and weigh it."""
 
+from __future__ import annotations
+
+from typing import NamedTuple
+
 import numpy as np
 
-from fieldcut.arrays import Bools, Characters, Floats, Hashes, Ints, Offsets
+from fieldcut.arrays import Bools, Characters, Floats, Halves, Hashes, Ints, Offsets, Shorts, aligned_zeros
 from fieldcut.compiled import kernel, step
+from fieldcut.compiled.lanes import LANES, padded
+from fieldcut.compiled.memory import shaped
 from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward
-from fieldcut.lattice.linear import sum_rows
 from fieldcut.lattice.scores import GAP
 from fieldcut.lattice.viterbi import path_score, viterbi
-from fieldcut.models.evidence import ENDS, EVIDENCE, FIELDS, STARTS, Novelty, sum_words, write_evidence
+from fieldcut.models.evidence import ENDS, FIELDS, STARTS, Novelty, sum_words, write_evidence
+from fieldcut.models.key_table import KeyTable, row_of
+from fieldcut.models.token_scores import find_rows, sum_weights
 from fieldcut.text.attributes import ATTRIBUTES, END, KIND, START
 from fieldcut.text.characters import PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
-from fieldcut.text.features import CONTEXTS, FEATURES, describe, fill_context
-from fieldcut.text.index import slot_of
-from fieldcut.text.lexicon import look_up
+from fieldcut.text.features import CONTEXTS, FEATURES, fill_context
+from fieldcut.text.lexicon import look_up, prefetch_words
 from fieldcut.text.tokens import scan
 
-_USUAL_TOKENS = 256  # The large work arrays start with room for so many, and grow.
+_CHARACTERS_A_TOKEN = 16  # A workspace has room for a text of so many characters for each of its tokens.
+_REMEMBERED = 1 << 17  # Groups' sums times the lattice's width. More are found again more often, and take more cache.
+
+
+class Workspace(NamedTuple):
+    """The kernel's work arrays, for one thread and one model. Pages that are never reached cost nothing."""
+
+    attributes: Hashes  # With a row for each character, since the tokens are not yet counted
+    context: Hashes
+    values: Hashes
+    found: Ints
+    scores: Floats
+    work: Floats
+    path: Ints
+    enters: Bools
+    sums: Ints
+    counts: Ints
+    tags: Hashes
+    remembered: Floats
+
+    @staticmethod
+    def of(tokens: int, fields: int) -> Workspace:
+        """Room for a record of so many tokens."""
+        width = padded(fields + 1)
+        slots = 1 << (_REMEMBERED // width).bit_length() - 1
+        return Workspace(
+            np.empty((tokens * _CHARACTERS_A_TOKEN, ATTRIBUTES), np.int64),
+            np.empty((tokens, 2, CONTEXTS), np.int64),
+            np.empty((tokens, FEATURES), np.int64),
+            np.empty((tokens, FEATURES), np.int32),
+            aligned_zeros(tokens, 3, width),
+            aligned_zeros(tokens + 1, WORK_ROWS, width),
+            np.empty(tokens, np.int32),
+            np.empty(tokens, np.bool_),
+            np.empty((tokens + 1, 2), np.int32),
+            np.empty(fields, np.int32),
+            np.zeros(slots, np.int64),
+            aligned_zeros(slots, 3, width),
+        )
 
 
 @kernel
 def cut_batch(
-    characters: Characters,
-    edges: Offsets,
-    weigh: bool,
     table: Ints,
     tokeniser: int,
     general: Hashes,
-    classes: Ints,
+    classes: Shorts,
     lists: Hashes,
-    keys: Hashes,
-    rows: Ints,
-    weights: Floats,
+    keys: KeyTable,
+    weights: Halves,
+    blocks: tuple[int, ...],
     transitions: Floats,
     links: Floats,
-    edge_keys: Hashes,
+    edge_keys: KeyTable,
     edge_weights: Floats,
     novelty: Novelty,
-) -> tuple[Offsets, Ints, Floats, Floats]:
-    """Each record's offset into the spans, the spans with room to spare, and their evidence and the records'."""
-    records, longest, width = len(edges) - 1, 0, transitions.shape[1]
-    for record in range(records):
-        longest = max(longest, edges[record + 1] - edges[record])
-    # These have room for a token at each character. Pages that are never reached cost nothing.
-    # The spans count tokens until `_place` makes them count characters.
-    offsets, spans = np.empty(records + 1, np.int64), np.empty((3, len(characters)), np.int32)
-    span_evidence = np.empty((weigh * len(characters), EVIDENCE), np.float32)
-    record_evidence = np.empty((weigh * records, EVIDENCE), np.float32)
-    attributes, features = np.empty((longest, ATTRIBUTES), np.int64), np.empty(FEATURES, np.int64)
-    path, enters = np.empty(longest, np.int32), np.empty(longest, np.bool_)
-    sums, counts = np.empty((longest + 1, 2), np.int32), np.empty(len(novelty.counts), np.int32)
-    context, found, scores, work = _room(min(longest, _USUAL_TOKENS), width)
+    room: Workspace,
+    characters: Characters,
+    edges: Offsets,
+    offsets: Offsets,
+    spans: Ints,
+    span_evidence: Floats,
+    record_evidence: Floats,
+) -> int:
+    """Write each record's offset into the spans, the spans, and any evidence that there is an array for.
+
+    Return 0 or, if the workspace is too small, a number of tokens that it must have room for. `blocks` has an item for
+    each LANES of the lattice's width: that makes the width part of a type, and so a constant.
+    """
+    width = len(blocks) * LANES
+    attributes, context = shaped(room.attributes, (ATTRIBUTES,)), shaped(room.context, (2, CONTEXTS))
+    values, found = shaped(room.values, (FEATURES,)), shaped(room.found, (FEATURES,))
+    scores, remembered = shaped(room.scores, (3, width)), shaped(room.remembered, (3, width))
+    transitions, links = shaped(transitions, (width,)), shaped(links, (width,))
+    work, sums, path, enters = shaped(room.work, (WORK_ROWS, width)), shaped(room.sums, (2,)), room.path, room.enters
     offsets[0] = 0
-    for record in range(records):
-        length = scan(characters[edges[record] : edges[record + 1]], table, tokeniser, attributes)
-        first = offsets[record]
+    for record in range(len(edges) - 1):
+        text, first = characters[edges[record] : edges[record + 1]], offsets[record]
+        if len(text) > len(attributes):
+            return len(text) // _CHARACTERS_A_TOKEN + 1
+        length = scan(text, table, tokeniser, attributes)
         if length > len(scores):
-            context, found, scores, work = _room(length, width)
+            return length
         tokens, own = attributes[:length], scores[:length]
+        prefetch_words(tokens, general)
+        fill_context(tokens, context)
         look_up(tokens, general, lists)
-        _score(tokens, context, classes, features, keys, rows, found, weights, own)
+        find_rows(tokens, context, classes, keys, weights, values, found)
+        sum_weights(values, found, keys, weights, room.tags, remembered, own)
         viterbi(own, transitions, work, path, enters)
+        # The spans count tokens until `_place` makes them count characters.
         stop = offsets[record + 1] = _list_spans(path[:length], enters, spans, first)
-        if weigh:
+        if len(record_evidence):
             log_chance = path_score(own, transitions, path, enters) - forward(own, links, work, own)
             backward(links, work, own, links[0, :0])
             oov = sum_words(tokens, found, path, novelty.features, sums)
             evidence = record_evidence[record], span_evidence[first:stop]
-            write_evidence(spans[:, first:stop], own, np.exp(log_chance), oov, sums, novelty, counts, *evidence)
-        _place(tokens, spans, first, stop, edge_keys, edge_weights, features)
-    return offsets, spans, span_evidence, record_evidence
-
-
-@kernel
-def _room(tokens: int, width: int) -> tuple[Hashes, Ints, Floats, Floats]:
-    context, found = np.empty((tokens, 2, CONTEXTS), np.int64), np.empty((tokens, FEATURES), np.int32)
-    return (
-        context,
-        found,
-        np.empty((tokens, 3, width), np.float32),
-        np.empty((tokens + 1, WORK_ROWS, width), np.float32),
-    )
-
-
-@step
-def _score(
-    attributes: Hashes,
-    context: Hashes,
-    classes: Ints,
-    features: Hashes,
-    keys: Hashes,
-    rows: Ints,
-    found: Ints,
-    weights: Floats,
-    scores: Floats,
-) -> None:
-    """Find the rows of every token's features, and then sum them. Two loops overlap more loads than one."""
-    fill_context(attributes, context)
-    for t in range(len(attributes)):
-        describe(attributes, context, classes, t, features)
-        for f in range(FEATURES):
-            found[t, f] = rows[slot_of(features[f], keys)]
-    for t in range(len(attributes)):
-        sum_rows(weights, found[t], 1.0, scores[t])
+            write_evidence(spans[:, first:stop], own, np.exp(log_chance), oov, sums, novelty, room.counts, *evidence)
+        _place(tokens, spans, first, stop, edge_keys, edge_weights, values[0])
+    return 0
 
 
 @step
@@ -119,7 +138,7 @@ def _list_spans(path: Ints, enters: Bools, spans: Ints, count: int) -> int:
 
 @step
 def _place(
-    attributes: Hashes, spans: Ints, first: int, stop: int, keys: Hashes, edge_weights: Floats, features: Hashes
+    attributes: Hashes, spans: Ints, first: int, stop: int, keys: KeyTable, edge_weights: Floats, features: Hashes
 ) -> None:
     """Give each span the edge punctuation that the examples would, and count its edges in characters."""
     taken = -1
@@ -132,7 +151,7 @@ def _place(
                 describe_edge(attributes, edge, side, field, features)
                 log_odds = 0.0
                 for f in range(EDGE_FEATURES):
-                    log_odds += edge_weights[slot_of(features[f], keys)]
+                    log_odds += edge_weights[row_of(features[f], keys)]
                 if log_odds <= 0 and not completes_pair(attributes, edge, side, other):
                     break
                 edge += side

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from fieldcut import limits
-from fieldcut.records import Cuts, Problem, Record, Span, Values, too_long
+from fieldcut.records import Cuts, Problem, Record, Values, make_span, too_long
 from fieldcut.text.display import SHOWN_ROWS
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class Parsed(Sequence[Record]):
         for span, (start, end, k, sure) in enumerate(zip(starts, ends, fields, confidences, strict=True), own.start):
             label = self.labels[k]
             value = _value(values, span, values.types[label]) if values is not None and label in values.types else ()
-            spans.append(Span(start, end, label, text[start:end], sure, *value))
+            spans.append(make_span(start, end, label, text[start:end], sure, *value))
         confidence = None if cuts.record_confidence is None else cuts.record_confidence.item(row)
         if len(text) > limits.RECORD_CHARACTERS:
             return Record(text, confidence=confidence, error=too_long(len(text)))

@@ -15,7 +15,8 @@ START, END, KIND, SPACING, WORD, SHAPE, PREFIX, STEM, ENDING, NESTING, SIZE, BOU
 # These are filled later, by `lexicon.look_up`: its entry among the word classes, that of the longest phrase that it is
 # in, and the same for the user's own lists. The last two have the token's place in the phrase in their low bits.
 ENTRY, PHRASE, LISTED = range(12, 15)
-ATTRIBUTES = 15
+NEXT_START = 15  # While they are filled, the next token at which a phrase may start
+ATTRIBUTES = 16
 
 TOUCHING, SPACED, WIDE, NEW_LINE, FIRST = range(5)  # The values of SPACING.
 SPACING_ROOM = 8  # A spacing times this leaves room to add another, in a feature that holds two.
@@ -38,10 +39,10 @@ OPEN_ROUND, OPEN_SQUARE, CLOSE_ROUND, CLOSE_SQUARE, QUOTE = map(ord, '([)]"')
 ) = range(11)
 BOUNDARIES = 11
 
-_GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
+GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
 
 
 @step
 def mix(a: int, b: int) -> int:
     """A hash of two numbers. Its high bits are the well-mixed ones."""
-    return ((a * _GOLDEN) ^ (a >> 29) ^ b) * _GOLDEN
+    return ((a * GOLDEN) ^ (a >> 29) ^ b) * GOLDEN

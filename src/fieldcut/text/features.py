@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fieldcut.arrays import Hashes, Ints, Offsets
+from fieldcut.arrays import Hashes, Offsets, Shorts
 from fieldcut.compiled import kernel, step
 from fieldcut.text.attributes import (
     BOUNDARIES,
@@ -47,6 +47,9 @@ DIGITS, LETTERS, SIGNS = range(3)  # The sorts of token that constraints tell ap
 # Where the features stand that say whether a word is novel: the word, its shape with its spacing, and on each side the
 # next token and the next word of letters. More are slower to weigh, and no better.
 NOVELTY_FEATURES = (0, 6, 9, 13, 16, 20)
+# Features that take few values together, so that parsing can remember each group's sum: the shapes before a token, the
+# shapes after it, its place, and its classes. Any grouping gives the same scores. NOVELTY_FEATURES are in no group.
+GROUPS = (4, 11, 12, 14, 15), (5, 18, 19, 21, 22), (7, 8, CONSTRAINT), tuple(range(CLASS_FEATURES, CLASS_FEATURES + 5))
 POSITIONS = 6  # A record is cut into this many parts to say where a token is.
 
 
@@ -81,7 +84,7 @@ def _describe_all(
     offsets: Offsets,
     caseless: bool,
     general: Hashes,
-    classes: Ints,
+    classes: Shorts,
     lists: Hashes,
     context: Hashes,
     keys: Hashes,
@@ -94,6 +97,8 @@ def _describe_all(
         fill_context(attributes[first:stop], context[first:stop])
         for t in range(first, stop):
             describe(attributes[first:stop], context[first:stop], classes, t - first, keys[t])
+            for f in range(FEATURES):
+                keys[t, f] = feature_key(keys[t, f], f)
 
 
 @step
@@ -118,37 +123,39 @@ def fill_context(attributes: Hashes, context: Hashes) -> None:
 
 
 @step
-def describe(attributes: Hashes, context: Hashes, classes: Ints, t: int, keys: Hashes) -> None:
-    """Write the features of token t of one record. Each one costs parsing time."""
+def describe(attributes: Hashes, context: Hashes, classes: Shorts, t: int, values: Hashes) -> None:
+    """Write the value of each feature of token t of one record. Each one costs parsing time."""
     own, shape, kind = attributes[t], attributes[t, SHAPE], attributes[t, KIND]
-    keys[OWN_WORD] = own[WORD]
-    keys[OWN_PREFIX] = own[PREFIX] ^ (shape if kind == DIGIT else 0)  # For a number, its magnitude.
-    keys[OWN_ENDING] = own[ENDING] & ((1 << 2 * LETTER_BITS) - 1)  # The last two characters.
-    keys[3] = own[STEM]
-    keys[4] = kind
-    keys[5] = shape
-    keys[6] = mix(shape, SPACING_ROOM * context[t, BEFORE, SPACE] + context[t, AFTER, SPACE])
-    keys[7] = POSITIONS * t // len(attributes)
-    keys[8] = own[NESTING]
+    values[OWN_WORD] = own[WORD]
+    values[OWN_PREFIX] = own[PREFIX] ^ (shape if kind == DIGIT else 0)  # For a number, its magnitude.
+    values[OWN_ENDING] = own[ENDING] & ((1 << 2 * LETTER_BITS) - 1)  # The last two characters.
+    values[3] = own[STEM]
+    values[4] = kind
+    values[5] = shape
+    values[6] = mix(shape, SPACING_ROOM * context[t, BEFORE, SPACE] + context[t, AFTER, SPACE])
+    values[7] = POSITIONS * t // len(attributes)
+    values[8] = own[NESTING]
     for side in (BEFORE, AFTER):
         seen, f = context[t, side], _OWN_FEATURES + _SIDE_FEATURES * side
-        keys[f] = seen[WORD_1]
-        keys[f + 1] = seen[WORD_2]
-        keys[f + 2] = seen[SHAPE_1]
-        keys[f + 3] = mix(mix(seen[SHAPE_1], seen[SPACE]), shape)
-        keys[f + 4] = mix(seen[NEAR], kind)
-        keys[f + 5] = mix(seen[WIDEST_SPACE], kind == PUNCTUATION)
-        keys[f + 6] = mix(seen[SEPARATOR], shape)
+        values[f] = seen[WORD_1]
+        values[f + 1] = seen[WORD_2]
+        values[f + 2] = seen[SHAPE_1]
+        values[f + 3] = mix(mix(seen[SHAPE_1], seen[SPACE]), shape)
+        values[f + 4] = mix(seen[NEAR], kind)
+        values[f + 5] = mix(seen[WIDEST_SPACE], kind == PUNCTUATION)
+        values[f + 6] = mix(seen[SEPARATOR], shape)
     main, place, f = classes[own[PHRASE] >> PLACE_BITS, MAIN], own[PHRASE] & PLACE_MASK, CLASS_FEATURES
-    keys[f] = main
-    keys[f + 1] = (main << PLACE_BITS | place) * (place != WHOLE)
-    keys[f + 2] = classes[own[ENTRY], CATEGORY]
-    keys[f + 3] = classes[own[ENTRY], FORM]
-    keys[f + 4] = own[LISTED] * (own[LISTED] != WHOLE)
+    values[f] = main
+    values[f + 1] = (main << PLACE_BITS | place) * (place != WHOLE)
+    values[f + 2] = classes[own[ENTRY], CATEGORY]
+    values[f + 3] = classes[own[ENTRY], FORM]
+    values[f + 4] = own[LISTED] * (own[LISTED] != WHOLE)
     following = attributes[t + 1, BOUNDARY] if t + 1 < len(attributes) else FREE
     sort = DIGITS if kind == DIGIT else LETTERS if kind < NUMERAL else SIGNS
-    keys[CONSTRAINT] = (own[BOUNDARY] * BOUNDARIES + following) * 3 + sort + 1
-    for f in range(CLASS_FEATURES):
-        keys[f] = key_of(keys[f], f)
-    for f in range(CLASS_FEATURES, FEATURES):
-        keys[f] = key_of(keys[f], f) if keys[f] else 0  # To have no class is no feature.
+    values[CONSTRAINT] = (own[BOUNDARY] * BOUNDARIES + following) * 3 + sort + 1
+
+
+@step
+def feature_key(value: int, f: int) -> int:
+    """The key of feature f when it has this value. To have no class is no feature, and has the key 0."""
+    return key_of(value, f) if value or f < CLASS_FEATURES else 0

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Hashes, Ints, Offsets
+from fieldcut.arrays import Hashes, Offsets, Shorts
 from fieldcut.compiled import kernel, step
-from fieldcut.text.attributes import ENTRY, KIND, LISTED, PHRASE, SHAPE, WORD, mix
+from fieldcut.compiled.memory import prefetch
+from fieldcut.text.attributes import ENTRY, KIND, LISTED, NEXT_START, PHRASE, SHAPE, WORD, mix
 from fieldcut.text.batch import Batch
 from fieldcut.text.characters import KIND_BITS, PUNCTUATION
 from fieldcut.text.tokens import tokenise
@@ -24,7 +25,7 @@ WORD_CLASSES = Path(__file__).with_name("word_classes.npz")
 _CONTINUES = 1 << 20
 _VALUE, _HASH = _CONTINUES - 1, -2 * _CONTINUES
 _MOST_FULL = 0.65  # A fuller table is smaller, and slower to search.
-_INNER_MARKS = tuple(map(ord, "-.'&/"))  # These may stand between the words of a phrase, and are ignored.
+_INNER_MARKS = sum(1 << ord(mark) for mark in "-.'&/")  # These are ignored between the words of a phrase.
 _LONGEST = 12  # The most tokens in a phrase.
 
 PLACE_BITS, STARTS, ENDS = 2, 1, 2  # A token's place in its phrase.
@@ -45,14 +46,14 @@ class WordClasses(NamedTuple):
     """General knowledge of words: a table whose values are rows of `classes`."""
 
     table: Hashes
-    classes: Ints  # (values, kinds of class), where 0 is no class
+    classes: Shorts  # (values, kinds of class), where 0 is no class
 
 
 @cache
 def word_classes() -> WordClasses:
     """The general table."""
     with np.load(WORD_CLASSES) as file:
-        return WordClasses(file["table"], file["classes"].astype(np.int32))
+        return WordClasses(file["table"], file["classes"].astype(np.int16))
 
 
 def table_of(phrases: Sequence[str], values: Sequence[int]) -> Hashes:
@@ -66,48 +67,77 @@ def table_of(phrases: Sequence[str], values: Sequence[int]) -> Hashes:
 
 
 @step
+def prefetch_words(tokens: Hashes, table: Hashes) -> None:
+    """Start to read what `look_up` will need of a large table, so that other work can be done meanwhile."""
+    for t in range(len(tokens)):
+        prefetch(table, _first_slot(tokens[t, WORD], table))
+
+
+@step
 def look_up(tokens: Hashes, general: Hashes, lists: Hashes) -> None:
     """Fill one record's ENTRY, PHRASE and LISTED."""
+    for t in range(len(tokens)):
+        tokens[t, LISTED] = WHOLE
+    if len(lists) > 1:
+        _match(tokens, lists, LISTED)
     _match(tokens, general, PHRASE)
-    _match(tokens, lists, LISTED)
 
 
 @step
 def _match(tokens: Hashes, table: Hashes, column: int) -> None:
-    """Phrases are taken from the left, longest first, and do not overlap."""
+    """Phrases are taken from the left, longest first, and do not overlap. Each word's own value goes to ENTRY."""
+    following, start = 0, len(tokens)
+    for t in range(len(tokens) - 1, -1, -1):
+        entry = table[_slot(tokens[t, WORD], table)]
+        tokens[t, ENTRY], tokens[t, column] = entry & _VALUE, (entry & _VALUE) << PLACE_BITS | WHOLE
+        continues = entry & _CONTINUES != 0
+        prefetch(table, _first_slot(mix(tokens[t, WORD], following), table) * continues)
+        tokens[t, NEXT_START] = start
+        start += (t - start) * continues
+        following = following if _is_inner_mark(tokens, t) else tokens[t, WORD]
     free = 0
-    for t in range(len(tokens)):
-        key = tokens[t, WORD]
-        entry = table[_slot(key, table)]
-        if column == PHRASE:
-            tokens[t, ENTRY] = entry & _VALUE
-        if t < free:
+    while start < len(tokens):
+        if start >= free:
+            free = _take_phrase(tokens, start, table, column)
+        start = tokens[start, NEXT_START]
+
+
+@step
+def _take_phrase(tokens: Hashes, first: int, table: Hashes, column: int) -> int:
+    """Mark the longest phrase that goes on from the token `first`, if there is one. Return the token after it."""
+    key, stop = tokens[first, WORD], first + 1
+    for last in range(first + 1, min(len(tokens), first + _LONGEST)):
+        if _is_inner_mark(tokens, last):
             continue
-        value, free, u = entry & _VALUE, t + 1, t + 1
-        while entry & _CONTINUES and u < min(len(tokens), t + _LONGEST):
-            if not _is_inner_mark(tokens, u):
-                key = mix(key, tokens[u, WORD])
-                entry = table[_slot(key, table)]
-                if entry & _VALUE:
-                    value, free = entry & _VALUE, u + 1
-            u += 1
-        for u in range(t, free):
-            tokens[u, column] = value << PLACE_BITS | STARTS * (u == t) | ENDS * (u == free - 1)
+        key = mix(key, tokens[last, WORD])
+        entry = table[_slot(key, table)]
+        if entry & _VALUE:
+            stop = last + 1
+            for t in range(first, stop):
+                tokens[t, column] = (entry & _VALUE) << PLACE_BITS | STARTS * (t == first) | ENDS * (t == last)
+        if not entry & _CONTINUES:
+            break
+    return stop
 
 
 @step
 def _is_inner_mark(tokens: Hashes, t: int) -> bool:
-    return bool(tokens[t, KIND] == PUNCTUATION and tokens[t, SHAPE] >> KIND_BITS in _INNER_MARKS)
+    mark = min(tokens[t, SHAPE] >> KIND_BITS, 63)
+    return bool((tokens[t, KIND] == PUNCTUATION) & _INNER_MARKS >> mark)
 
 
 @step
 def _slot(key: int, table: Hashes) -> int:
     """Where `key` is, or the empty slot where it would be."""
-    mask = len(table) - 1
-    slot = (key >> 40) & mask
-    while table[slot] != 0 and (table[slot] ^ key) & _HASH != 0:
-        slot = (slot + 1) & mask
+    slot = _first_slot(key, table)
+    while min(np.uint64(table[slot]), np.uint64((table[slot] ^ key) & _HASH)) != 0:  # One branch tests both.
+        slot = (slot + 1) & (len(table) - 1)
     return slot
+
+
+@step
+def _first_slot(key: int, table: Hashes) -> int:
+    return (key >> 40) & (len(table) - 1)
 
 
 @kernel

@@ -64,13 +64,14 @@ from fieldcut.text.compounds import HIDDEN, mark_compounds
 TOKENISER = 2
 SPLIT = 1 << 31  # Set on a code point, this starts a token there whatever comes before.
 
-_COMMA, _FULL_STOP, _ZERO, _ONE, _TWO, _NINE = map(ord, ",.0129")
+_BLANK, _COMMA, _FULL_STOP, _ZERO, _ONE, _TWO, _NINE = map(ord, " ,.0129")
 # The shape of a number is its count of digits, up to _LONG; or _YEAR; or _DECIMAL plus the digits before its point.
 _LONG, _YEAR, _DECIMAL = 6, 7, 8
 _JOINER = 0x200D  # The zero-width joiner, which makes one emoji of two.
 _FLAG_LETTERS = 0x1F1E6, 0x1F1FF  # The first and last regional indicators, which come in pairs.
 _MARKS_FILED_AS_LETTERS = 0x0E33, 0x0EB3, 0xFF9E, 0xFF9F  # Thai and Lao AM, and the half-width voicing marks.
 _STACKERS = 0x1039, 0x17D2  # In Myanmar and Khmer, these put the next consonant under the last.
+_RUNS = 1 << LOWER | 1 << UPPER | 1 << CASELESS | 1 << DIGIT  # A bit for each kind of character that forms runs.
 _LETTER_MASK = (1 << LETTER_BITS) - 1
 _KIND_MASK = (1 << KIND_BITS) - 1
 
@@ -138,6 +139,7 @@ def _tokenise(
 def scan(text: Characters, table: Ints, version: int, attributes: Hashes) -> int:
     """Write the attributes of one text's tokens, and return their number."""
     count, at, spacing, brackets, quoted = 0, 0, FIRST, 0, 0
+    runs = _RUNS | (version == 1) << KATAKANA
     while at < len(text):
         kind, letter = _looked_up(text[at], table)
         start, at = at, at + 1
@@ -146,13 +148,11 @@ def scan(text: Characters, table: Ints, version: int, attributes: Hashes) -> int
             spacing = max(spacing, NEW_LINE if kind == NEWLINE else WIDE if wide else SPACED)
             continue
         word = prefix = stem = mix(1, letter)
-        first, ending, length, last = letter, letter, 1, kind
+        first, ending, length, last, run = letter, letter, 1, kind, (runs & 1 << kind) | (kind == UPPER) << LOWER
         while at < len(text) and text[at] < SPLIT:
             following, letter = _looked_up(text[at], table)
-            if (following == last and last <= DIGIT and (last != KATAKANA or version == 1)) or (
-                last == UPPER and following == LOWER
-            ):
-                last, length = following, length + 1
+            if run >> following & 1:
+                last, length, run = following, length + 1, run & ~((following == LOWER) << UPPER)
             elif following != MARK and not _in_grapheme(text, start, at, following, version):
                 break
             word, ending, at = mix(word, letter), (ending << LETTER_BITS) | letter, at + 1
@@ -171,7 +171,9 @@ def scan(text: Characters, table: Ints, version: int, attributes: Hashes) -> int
         own[SHAPE], own[NESTING] = shape << KIND_BITS | kind, 2 * (brackets > 0) + quoted
         brackets -= brackets > 0 and (first == CLOSE_ROUND) | (first == CLOSE_SQUARE)
         quoted ^= first == QUOTE
-        count, spacing = count + 1, TOUCHING
+        # Passing one blank here saves a branch that is hard to predict.
+        is_spaced = text[min(at, len(text) - 1)] == _BLANK
+        count, at, spacing = count + 1, at + is_spaced, SPACED if is_spaced else TOUCHING
         if kind == DIGIT and count > 2:
             _join_number(attributes, count - 1)
     if version > 1:
@@ -204,7 +206,7 @@ def _in_grapheme(text: Characters, start: int, at: int, kind: int, version: int)
     """Whether the character at `at`, of this `kind`, is drawn as one with the token from `start`."""
     before, character = text[at - 1] & (SPLIT - 1), text[at]
     if version == 1 or character < _MARKS_FILED_AS_LETTERS[0]:
-        return bool(before == _JOINER and kind == SYMBOL)
+        return bool((before == _JOINER) & (kind == SYMBOL))
     is_flag = (
         at == start + 1 and min(before, character) >= _FLAG_LETTERS[0] and max(before, character) <= _FLAG_LETTERS[1]
     )
