@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from fieldcut.formats.delimited.kernels import TOO_LONG
-from fieldcut.formats.delimited.quotes import has_whole_ends, long_rows
+from fieldcut.formats.delimited.quotes import joins_whole_rows
 from fieldcut.formats.delimited.splitting import Dialect, split
 from fieldcut.formats.header import HEAD_ROWS, find_header, folded
 from fieldcut.formats.opening import Input
@@ -47,7 +47,7 @@ def _has_stray_quote(file: Input, dialect: Dialect) -> bool:
             # A cell past the limit is the work of a stray quote only if its lines have separators.
             lines = rows.lines[row + 1] - rows.lines[row]
             return bool(rows.faults[row] != TOO_LONG or 2 * "".join(cells).count(dialect.separator) > lines)
-        if any(has_whole_ends(row, dialect.separator) for row in long_rows(rows)):
+        if joins_whole_rows(rows, dialect.separator):
             return True
     return False
 

@@ -14,7 +14,7 @@ from fieldcut.formats.arrow_text import text_array
 from fieldcut.formats.delimited.dialects import find_dialect
 from fieldcut.formats.delimited.guards import unguarded
 from fieldcut.formats.delimited.kernels import TEXT_AFTER_QUOTE, TOO_LONG, UNCLOSED
-from fieldcut.formats.delimited.quotes import DOUBTFUL_LIKENESS, likeness_to_rows, long_rows
+from fieldcut.formats.delimited.quotes import DOUBTFUL_LIKENESS, likely_joins
 from fieldcut.formats.delimited.splitting import Dialect, Split, split
 from fieldcut.formats.header import HEAD_ROWS, find_header, note_title, text_column
 from fieldcut.formats.opening import Input
@@ -89,8 +89,7 @@ def _unjoined(chunks: Iterable[Split], name: str, dialect: Dialect, width: int) 
     """
     has_warned = False
     for rows in chunks:
-        for row in long_rows(rows):
-            likeness = likeness_to_rows(row, dialect.separator, width)
+        for row, likeness in likely_joins(rows, dialect.separator, width):
             if likeness < (DOUBTFUL_LIKENESS if width > 1 else 1):
                 continue
             found = f"{name}, lines {row.first} to {row.last}: these look like rows, but two quotes join them into one."

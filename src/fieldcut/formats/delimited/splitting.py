@@ -57,9 +57,13 @@ class Split:
         """Rows `start` to `stop`."""
         return Split(self.cells, self.starts[start : stop + 1], self.lines[start : stop + 1], self.faults[start:stop])
 
+    def lists(self, rows: Offsets) -> pa.Array:
+        """The cells of each of these `rows`."""
+        return pa.LargeListArray.from_arrays(self.starts, self.cells).take(rows)
+
     def rows(self, rows: Offsets) -> Iterator[tuple[int, list[str]]]:
         """Each of these `rows`, with its cells."""
-        cells = pa.LargeListArray.from_arrays(self.starts, self.cells).take(rows)
+        cells = self.lists(rows)
         texts, offsets = strings(cells.values), cells.offsets.to_numpy().tolist()
         return ((row, texts[start:stop]) for row, (start, stop) in zip(rows.tolist(), pairwise(offsets), strict=True))
 
