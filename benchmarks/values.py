@@ -94,7 +94,7 @@ def measure(kind, count, parts, folder):
         runs = [(in_memory(model, texts), in_memory(typed, texts, **options)) for _ in range(3)]
         plain, valued = map(min, zip(*runs, strict=True))
         row += [f"{plain:.2f}", f"{valued / plain:.2f}"]
-        row += [f"{each_call(model, texts[:2000]):.0f}, {each_call(typed, texts[:2000], **options):.0f}"]
+        row += [f"{each_call(typed, texts[:2000], **options) / each_call(model, texts[:2000]):.1f}"]
     if "files" in parts:
         model.save(folder / "model")
         for name, some in (("all.csv", texts), ("quarter.csv", texts[: count // 4])):
@@ -117,7 +117,7 @@ if __name__ == "__main__":
     parser.add_argument("--types", nargs="*", default=list(KINDS))
     args = parser.parse_args()
     header = ["Type", "Unread"]
-    header += ["Untyped, s", "Typed ÷ untyped", "µs a call, untyped and typed"] * ("memory" in args.parts)
+    header += ["Untyped, s", "Typed ÷ untyped", "The same, one string a call"] * ("memory" in args.parts)
     header += ["CSV untyped, s", "CSV typed ÷ untyped", "Peak MB, a quarter and all"] * ("files" in args.parts)
     with tempfile.TemporaryDirectory() as folder:
         print_table(header, [measure(kind, args.rows, args.parts, Path(folder)) for kind in args.types])
