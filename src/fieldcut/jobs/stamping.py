@@ -13,11 +13,11 @@ from fieldcut.formats.arrow_stamps import row_stamps, with_value_stamps
 from fieldcut.formats.arrow_text import TEXT, bools, replaced, text_array
 from fieldcut.formats.header import cell_text
 from fieldcut.formats.output import Layout, Result
-from fieldcut.formats.source import Rows
 from fieldcut.formats.stamps import ASKED, EDITED, GIVEN, partial_stamp
 from fieldcut.jobs.filling import Filling
 from fieldcut.jobs.job import Changes
 from fieldcut.jobs.locate import Filled
+from fieldcut.jobs.typed_cells import is_filled
 from fieldcut.records import UNKNOWN, Record
 from fieldcut.text.column import as_column
 
@@ -44,7 +44,7 @@ def filled_columns(result: Result, table: pa.Table, layout: Layout, filling: Fil
     for row in rows.among(filling.typed_values):
         for at, cell in filling.typed_values[rows.first + row].cells.items():
             typed[at][row] = cell
-    stamps, ticks = _stamps(result, [columns[at] for at in layout.fields.values()]), _ticks(result, old[layout.tick])
+    stamps, ticks = _stamps(result, [columns[at] for at in layout.fields.values()]), _ticks(result, layout.tick)
     own_stamps: dict[int, str | None] = {}
     for row, example in result.own.items():
         filled = filling.typed.get(rows.first + row)
@@ -79,12 +79,12 @@ def _stamps(result: Result, fields: Sequence[pa.Array]) -> pa.Array:
     return replaced(stamps, dict.fromkeys(np.flatnonzero(is_empty).tolist()))
 
 
-def _ticks(result: Result, old: Any) -> dict[int, Any]:
+def _ticks(result: Result, column: int) -> dict[int, Any]:
     """By row, what a person has put in the `checked` column, or else the mark of a language model's answer."""
-    cells = Rows(0, [], [old]).cells(0) if bools(pc.not_equal(cell_texts(old), "")).any() else ()
-    return dict.fromkeys(result.asked or (), ASKED) | {
-        row: cell for row, cell in enumerate(cells) if cell and cell != ASKED
-    }
+    rows = result.rows
+    cells = rows.cells(column) if column < len(rows.columns) and is_filled(rows, [column]).any() else ()
+    own = {row: cell for row, cell in enumerate(cells) if cell and cell != ASKED}
+    return dict.fromkeys(result.asked or (), ASKED) | own
 
 
 def _guessed(labels: Iterable[str], example: Record, completed: Record, typed: Filled | None) -> list[int]:

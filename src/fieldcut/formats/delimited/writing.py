@@ -26,11 +26,8 @@ def write(file: IO[bytes], output: Output) -> None:
     """Write a table. A file that replaces its own source keeps its dialect, and the rows above its header."""
     source, table = output.source, output.table()
     layout, header = table.layout, table.layout.kept(table.layout.header)
-    dialect, titles = (
-        Dialect("\t" if output.suffix == ".tsv" else ",", has_bom=source.kind == "excel"),
-        text_array(header),
-    )
-    titles = guarded(titles).to_pylist()
+    dialect = Dialect("\t" if output.suffix == ".tsv" else ",", has_bom=source.kind == "excel")
+    titles = guarded(text_array(header)).to_pylist()
     if source.kind == "delimited":
         dialect = source.detail.dialect if output.in_place else replace(dialect, has_bom=source.detail.dialect.has_bom)
         for at, (new, old) in enumerate(zip(header, source.header, strict=False)):
