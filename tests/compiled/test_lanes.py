@@ -5,7 +5,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from fieldcut.compiled.lanes import LANES, exp, leading, load, log, maximum, minimum, padded, peak, splat, store, total
+from fieldcut.compiled.lanes import (
+    HALF_SCALE,
+    LANES,
+    exp,
+    leading,
+    load,
+    load_halves,
+    log,
+    maximum,
+    minimum,
+    padded,
+    peak,
+    splat,
+    store,
+    total,
+)
 
 
 def lanes(low, high):
@@ -58,3 +73,15 @@ def test_an_array_that_lanes_would_misread_does_not_compile(array):
 
 def test_sizes_round_up_to_whole_lanes():
     assert [padded(size) for size in (0, 1, LANES, LANES + 1)] == [0, LANES, LANES, 2 * LANES]
+
+
+def test_every_finite_float16_is_loaded_exactly():
+    @numba.njit
+    def widen(halves, out):
+        for at in range(0, len(halves), LANES):
+            store(out, (at,), load_halves(halves, (at,)) * HALF_SCALE)
+
+    every = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
+    finite = every[np.isfinite(every)]
+    widen(finite.view(np.int16), out := np.empty(len(finite), np.float32))
+    assert (out == finite).all()

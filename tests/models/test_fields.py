@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from fieldcut.learning.default.corpus import Corpus
 from fieldcut.models.evidence import Novelty
 from fieldcut.models.fields import FieldCutter
 from fieldcut.text.batch import Batch
+from fieldcut.text.features import GROUPS, NOVELTY_FEATURES, OWN_ENDING, OWN_PREFIX, OWN_WORD
 
 
 def path_total(scores, path):
@@ -45,3 +48,19 @@ def test_the_fused_kernel_scores_as_the_learner_does(text, fields, seed):
     assert cuts.ends.tolist() == corpus.tokens.ends[leaves].tolist()
     assert cuts.fields.tolist() == path.fields[path.enters].tolist()
     assert abs(cuts.record_confidence[0] - np.exp(total - posterior(scores, corpus.offsets)[1][0])) < 1e-3
+
+
+def test_a_row_has_one_result_whatever_was_parsed_before_it(stock_models):
+    rng, cutter = np.random.default_rng(0), stock_models["fields"].cutter
+    pieces = ["oak", "Leeds", "TABLE", "1950", "7", "é", "東", " ", " ", "\n", *";,.()-/:&£"]
+    texts = ["".join(rng.choice(pieces, 30)) for _ in range(3000)]  # These overfill the cache of sums.
+    texts.insert(2900, "oak table; York (1950) " * 2000)  # This one outgrows the usual workspace, twice.
+    together = cutter.cut(Batch.of(texts), confidence=True)
+    for row in range(2890, 2910):
+        alone = replace(cutter).cut(Batch.of([texts[row]]), confidence=True)
+        assert all(map(np.array_equal, alone, together.rows(row, row + 1)))
+
+
+def test_the_features_that_novelty_reads_are_in_no_group():
+    grouped = [f for group in GROUPS for f in group]
+    assert len(set(grouped)) == len(grouped) and not {*NOVELTY_FEATURES, OWN_WORD, OWN_PREFIX, OWN_ENDING} & {*grouped}

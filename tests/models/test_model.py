@@ -90,3 +90,10 @@ def test_a_name_that_could_not_head_a_column_is_refused(stock_models, stock_text
         fieldcut.learn(stock_texts, seeds={"\ud800": ["oak"]})
     with pytest.raises(FieldcutError, match="no name"):
         stock_models["fields"].rename({"item": "\ud800"})
+
+
+def test_a_parsed_span_is_like_one_made_by_hand(stock_models, stock_texts):
+    span = stock_models["fields"].parse(stock_texts[0]).spans[0]
+    assert type(span) is fieldcut.Span and {span} == {fieldcut.Span(0, 9, "item")} == {pickle.loads(pickle.dumps(span))}
+    with pytest.raises(AttributeError):
+        span.start = 1
