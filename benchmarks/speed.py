@@ -7,6 +7,7 @@ python benchmarks/speed.py [parsing] [addresses] [learning] [training] [start] [
 
 import argparse
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -47,11 +48,22 @@ def routes(model, texts):
     }
 
 
+def first_sight(model, texts, rounds=3):
+    """Each call parses with a copy of `model` that has parsed nothing yet, and so has no sums in its cache."""
+    copies = [pickle.loads(pickle.dumps(model)) for _ in range(rounds)]
+    for copy in copies:
+        copy.parse("")
+    unused = iter(copies)
+    return lambda: next(unused).parse(texts, confidence=False, threads=1)
+
+
 def parsing(records):
     """grobid's texts, with models that learned from all of cora's `train`."""
     examples, texts = read("cora/train"), texts_of(read("grobid/train") + read("grobid/test"))[:records]
     model = learned("cora", examples)
-    race("citations, one thread", texts, {"CRFsuite": each(Peer(examples).parse, texts), **routes(model, texts)})
+    runners = {"CRFsuite": each(Peer(examples).parse, texts), **routes(model, texts)}
+    runners["fieldcut, no confidences, texts new to it"] = first_sight(model, texts)
+    race("citations, one thread", texts, runners)
     many, rows = texts * 10, []
     for confidence in (False, True):
         one, two = (seconds(partial(model.parse, many, confidence=confidence, threads=n)) for n in (1, 2))

@@ -11,7 +11,7 @@ import numpy as np
 
 from fieldcut.arrays import Doubles, Floats, Offsets, aligned_zeros
 from fieldcut.compiled import kernel, step
-from fieldcut.compiled.lanes import LANES, exp, leading, load, maximum, minimum, peak, splat, store, total
+from fieldcut.compiled.lanes import LANES, Lanes, exp, leading, load, maximum, minimum, peak, splat, store, total
 from fieldcut.lattice.scores import ENTER, EXIT, IMPOSSIBLE, INSIDE, Posterior, Scores
 
 # Two bounds keep float32 from overflowing: no state falls below FLOOR, and no cut scores above CEILING.
@@ -91,9 +91,7 @@ def forward(scores: Floats, links: Floats, work: Floats, factors: Floats) -> flo
             store(factors, (t, EXIT, k), exp(minimum(load(scores, (t, EXIT, k)), CEILING)))
         gap, mass = factors[t, INSIDE, fields], splat(0.0)
         for k in range(0, width, LANES):
-            arriving = splat(0.0)
-            for j in range(fields + 1):
-                arriving += work[t, CLOSED, j] * load(links, (FORWARD, j, k))
+            arriving = _carried(work, t, CLOSED, links, FORWARD, k)
             inside = leading(load(factors, (t, INSIDE, k)), fields - k, 0.0)
             opened = inside * (load(work, (t, OPEN, k)) + arriving * load(factors, (t, ENTER, k)) + FLOOR)
             closed = opened * load(factors, (t, EXIT, k)) + load(work, (t, CLOSED, k)) * gap
@@ -145,14 +143,28 @@ def backward(links: Floats, work: Floats, factors: Floats, counts: Floats) -> No
         for k in range(0, width, LANES):
             waiting = load(work, (0, by_closed, k)) * gap
             in_gap += waiting * load(work, (t, CLOSED, k))
-            for j in range(fields):
-                waiting += work[0, by_arriving, j] * load(links, (BACKWARD, j, k))
+            waiting += _carried(work, 0, by_arriving, links, BACKWARD, k)
             store(work, (0, by_closed, k), minimum(waiting, 1 / FLOOR))
         factors[t, INSIDE, fields] = total(in_gap)
     for j in range(len(counts)):
         counts[j, fields] = work[length, CLOSED, j] * share
         for k in range(0, width, LANES):
             store(counts, (j, k), load(counts, (j, k)) * load(links, (FORWARD, j, k)))
+
+
+@step
+def _carried(work: Floats, t: int, row: int, links: Floats, plane: int, k: int) -> Lanes:
+    """Lanes of `work[t, row] @ links[plane]`. With four sums, each addition need not wait for the last."""
+    a = b = c = d = splat(0.0)
+    states = links.shape[1]
+    for j in range(states & 3):
+        a += work[t, row, j] * load(links, (plane, j, k))
+    for j in range(states & 3, states, 4):
+        b += work[t, row, j] * load(links, (plane, j, k))
+        c += work[t, row, j + 1] * load(links, (plane, j + 1, k))
+        d += work[t, row, j + 2] * load(links, (plane, j + 2, k))
+        a += work[t, row, j + 3] * load(links, (plane, j + 3, k))
+    return (a + b) + (c + d)
 
 
 @step
