@@ -1,5 +1,6 @@
 """Compiling a large kernel in a second process, while this one compiles those that it needs first."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -35,7 +36,7 @@ def compiling_ahead(kernel: Any, compile_it: Callable[[], object]) -> Iterator[N
             self.is_due = False
 
         def on_end(self, _: Any) -> None:
-            pass
+            gc.freeze()  # The compiler makes millions of objects, and collecting them would take a tenth of its time.
 
     with ExitStack() as stack, event.install_listener("numba:compile", Starter()):
         yield

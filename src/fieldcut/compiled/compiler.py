@@ -4,7 +4,7 @@ Numba optimises each function with all of its callees and makes machine code of 
 only ever runs inlined, so here it is just tidied, and that work is done once, for the kernel.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 from llvmlite import binding
 from numba import types
@@ -22,6 +22,7 @@ class KernelCompiler(compiler.CompilerBase):  # type: ignore[misc]
         if self.state.library is None and not self.state.flags.nrt:
             self.state.library = _Library(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
             self.state.library.enable_object_caching()
+        self.state.typingctx = _Typing(self.state.typingctx)
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.passes = [(_Lowering if p is typed_passes.NativeLowering else p, name) for p, name in pipeline.passes]
         pipeline.finalize()
@@ -48,6 +49,25 @@ class Step(CPUDispatcher):  # type: ignore[misc]
 
     def add_overload(self, compiled: Any) -> None:
         self.overloads[compiled.signature.args] = compiled  # Python is given no way to call it.
+
+
+class _Typing:
+    """A typing context that remembers each call which gives a number. Numba tries every overload of `+` each time."""
+
+    _known: ClassVar[dict[Any, Any]] = {}
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, args: Any, kws: Any) -> Any:
+        call = function, tuple(args), tuple(dict(kws).items())
+        signature = self._known.get(call) or self._context.resolve_function_type(function, args, kws)
+        if signature and isinstance(signature.return_type, types.Number | types.Boolean):
+            self._known[call] = signature
+        return signature
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]

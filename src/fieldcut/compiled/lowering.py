@@ -25,6 +25,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         item = self.typeof(array.name).dtype
         return self.context.pack_value(self.builder, item, self._cast_var(value, item), pointer)
 
+    def delvar(self, name: str) -> None:
+        if self.context.enable_nrt:  # Otherwise there is no reference to release.
+            super().delvar(name)
+
     def _item(self, array: Any, index: Any) -> Any:
         """The address of `array[index]`, if that is one number in a C-ordered array."""
         kind, index_kind = self.typeof(array.name), self.typeof(index.name)
