@@ -25,11 +25,11 @@ _LARGEST = 1e5  # No learned number comes near this, and sums of larger ones cou
 
 @dataclass(frozen=True, eq=False)
 class FieldCutter:
-    """What is saved. The padded and indexed forms that the kernel reads are made from it on first use."""
+    """What is saved. The tables that the kernel reads are made from it on first use."""
 
     kind: ClassVar[str] = "fields"
 
-    keys: Hashes  # (features,) commonest first, so that those are found at the first probe
+    keys: Hashes  # (features,) commonest first, so that their weights lie together in the cache
     weights: np.typing.NDArray[np.float16]  # (features, 3, K + 1)
     transitions: Floats  # (K + 1, K + 1)
     edge_keys: Hashes

@@ -23,7 +23,6 @@ from fieldcut.text.features import CONTEXTS, FEATURES, fill_context
 from fieldcut.text.lexicon import look_up, prefetch_words
 from fieldcut.text.tokens import scan
 
-_CHARACTERS_A_TOKEN = 16  # A workspace has room for a text of so many characters for each of its tokens.
 _REMEMBERED = 1 << 17  # Groups' sums times the lattice's width. More are found again more often, and take more cache.
 
 
@@ -40,16 +39,16 @@ class Workspace(NamedTuple):
     enters: Bools
     sums: Ints
     counts: Ints
-    tags: Hashes
+    tags: Hashes  # This and the next are the cache of `token_scores.py`. Nothing else lasts from record to record.
     remembered: Floats
 
     @staticmethod
-    def of(tokens: int, fields: int) -> Workspace:
-        """Room for a record of so many tokens."""
+    def of(characters: int, tokens: int, fields: int) -> Workspace:
+        """Room for a record of so many characters and tokens."""
         width = padded(fields + 1)
         slots = 1 << (_REMEMBERED // width).bit_length() - 1
         return Workspace(
-            np.empty((tokens * _CHARACTERS_A_TOKEN, ATTRIBUTES), np.int64),
+            np.empty((characters, ATTRIBUTES), np.int64),
             np.empty((tokens, 2, CONTEXTS), np.int64),
             np.empty((tokens, FEATURES), np.int64),
             np.empty((tokens, FEATURES), np.int32),
@@ -89,7 +88,7 @@ def cut_batch(
 ) -> int:
     """Write each record's offset into the spans, the spans, and any evidence that there is an array for.
 
-    Return 0 or, if the workspace is too small, a number of tokens that it must have room for. `blocks` has an item for
+    Return 0 or, if the workspace is too small, the fewest tokens that the next should hold. `blocks` has an item for
     each LANES of the lattice's width: that makes the width part of a type, and so a constant.
     """
     width = len(blocks) * LANES
@@ -102,7 +101,7 @@ def cut_batch(
     for record in range(len(edges) - 1):
         text, first = characters[edges[record] : edges[record + 1]], offsets[record]
         if len(text) > len(attributes):
-            return len(text) // _CHARACTERS_A_TOKEN + 1
+            return len(scores)
         length = scan(text, table, tokeniser, attributes)
         if length > len(scores):
             return length

@@ -18,7 +18,7 @@ from fieldcut.text.characters import TABLE
 from fieldcut.text.lexicon import NO_LISTS, word_classes
 from fieldcut.text.tokens import TOKENISER
 
-_USUAL_TOKENS = 2048  # A workspace for so many is kept between calls. A batch with a longer record has one of its own.
+_USUAL = 20_000, 2_000  # A workspace for so many characters and tokens is kept between calls. A larger one is not.
 
 
 class Parser:
@@ -45,7 +45,7 @@ class Parser:
         text = TABLE, tokeniser, *word_classes(), lists.copy()
         lattice = KeyTable.of(keys), rows, (0,) * (padded(states) // LANES), widened, links_of(widened)
         tables = *text, *lattice, KeyTable.of(edge_keys), np.pad(edge_weights, (1, 0)), novelty
-        self._idle = [Workspace.of(_USUAL_TOKENS, self._fields)]  # Those that no thread is using.
+        self._idle = [Workspace.of(*_USUAL, self._fields)]  # Those that no thread is using.
         compiled = entry_point(cut_batch, *tables, self._idle[0], *Batch.of([]), *_outputs(0, 0, False))
         self._cut = partial(compiled, *tables)
 
@@ -56,9 +56,9 @@ class Parser:
         try:
             room = usual = self._idle.pop()
         except IndexError:
-            room = usual = Workspace.of(_USUAL_TOKENS, self._fields)
+            room = usual = Workspace.of(*_USUAL, self._fields)
         while tokens := self._cut(room, characters, edges, offsets, spans, span_evidence, record_evidence):
-            room = Workspace.of(2 * tokens, self._fields)
+            room = Workspace.of(np.diff(edges).max(), tokens + tokens // 2, self._fields)
         self._idle.append(usual)
         count = offsets.item(-1)
         spans = spans[:, :count].copy()

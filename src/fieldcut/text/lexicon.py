@@ -85,7 +85,10 @@ def look_up(tokens: Hashes, general: Hashes, lists: Hashes) -> None:
 
 @step
 def _match(tokens: Hashes, table: Hashes, column: int) -> None:
-    """Phrases are taken from the left, longest first, and do not overlap. Each word's own value goes to ENTRY."""
+    """Phrases are taken from the left, longest first, and do not overlap. Each word's own value goes to ENTRY.
+
+    The first loop links the words that a phrase may start with, and asks for the slot that each will read next.
+    """
     following, start = 0, len(tokens)
     for t in range(len(tokens) - 1, -1, -1):
         entry = table[_slot(tokens[t, WORD], table)]
@@ -93,7 +96,7 @@ def _match(tokens: Hashes, table: Hashes, column: int) -> None:
         continues = entry & _CONTINUES != 0
         prefetch(table, _first_slot(mix(tokens[t, WORD], following), table) * continues)
         tokens[t, NEXT_START] = start
-        start += (t - start) * continues
+        start += (t - start) * continues  # A branch would be hard to predict.
         following = following if _is_inner_mark(tokens, t) else tokens[t, WORD]
     free = 0
     while start < len(tokens):
