@@ -11,8 +11,9 @@ from fieldcut.compiled.lanes import HALF_SCALE, LANES, load, load_halves, splat,
 from fieldcut.compiled.memory import prefetch
 from fieldcut.lattice.scores import ENTER, EXIT, INSIDE
 from fieldcut.models.key_table import KeyTable, home_of, row_from, row_of
-from fieldcut.text.attributes import GOLDEN
+from fieldcut.text.attributes import ENTRY, GOLDEN
 from fieldcut.text.features import FEATURES, GROUPS, describe, feature_key
+from fieldcut.text.lexicon import FORM
 
 _UNGROUPED = tuple(f for f in range(FEATURES) if not any(f in group for group in GROUPS))
 _BEFORE, _AFTER, _PLACE, _CLASSES = GROUPS
@@ -27,6 +28,8 @@ def find_rows(
 
     Each loop asks for the memory that the next will read, so that the waits overlap.
     """
+    for t in range(len(attributes)):
+        prefetch(classes, (attributes[t, ENTRY], FORM))
     for t in range(len(attributes)):
         describe(attributes, context, classes, t, values[t])
         for f in _UNGROUPED:

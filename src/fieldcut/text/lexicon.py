@@ -25,6 +25,7 @@ WORD_CLASSES = Path(__file__).with_name("word_classes.npz")
 _CONTINUES = 1 << 20
 _VALUE, _HASH = _CONTINUES - 1, -2 * _CONTINUES
 _MOST_FULL = 0.65  # A fuller table is smaller, and slower to search.
+_USUAL_PROBES = 3  # Most searches end within so many slots after the first.
 _INNER_MARKS = sum(1 << ord(mark) for mark in "-.'&/")  # These are ignored between the words of a phrase.
 _LONGEST = 12  # The most tokens in a phrase.
 
@@ -70,7 +71,14 @@ def table_of(phrases: Sequence[str], values: Sequence[int]) -> Hashes:
 def prefetch_words(tokens: Hashes, table: Hashes) -> None:
     """Start to read what `look_up` will need of a large table, so that other work can be done meanwhile."""
     for t in range(len(tokens)):
-        prefetch(table, _first_slot(tokens[t, WORD], table))
+        _prefetch_search(tokens[t, WORD], table)
+
+
+@step
+def _prefetch_search(key: int, table: Hashes) -> None:
+    slot = _first_slot(key, table)
+    prefetch(table, slot)
+    prefetch(table, min(slot + _USUAL_PROBES, len(table) - 1))
 
 
 @step
@@ -94,7 +102,7 @@ def _match(tokens: Hashes, table: Hashes, column: int) -> None:
         entry = table[_slot(tokens[t, WORD], table)]
         tokens[t, ENTRY], tokens[t, column] = entry & _VALUE, (entry & _VALUE) << PLACE_BITS | WHOLE
         continues = entry & _CONTINUES != 0
-        prefetch(table, _first_slot(mix(tokens[t, WORD], following), table) * continues)
+        _prefetch_search(mix(tokens[t, WORD], following) * continues, table)
         tokens[t, NEXT_START] = start
         start += (t - start) * continues  # A branch would be hard to predict.
         following = following if _is_inner_mark(tokens, t) else tokens[t, WORD]
