@@ -15,7 +15,7 @@ from fieldcut.lattice.scores import GAP
 from fieldcut.lattice.viterbi import path_score, viterbi
 from fieldcut.models.evidence import ENDS, FIELDS, STARTS, Novelty, sum_words, write_evidence
 from fieldcut.models.key_table import KeyTable, row_of
-from fieldcut.models.token_scores import find_rows, sum_weights
+from fieldcut.models.token_scores import VALUES, find_rows, sum_weights
 from fieldcut.text.attributes import ATTRIBUTES, END, KIND, START
 from fieldcut.text.characters import PUNCTUATION
 from fieldcut.text.edges import EDGE_FEATURES, completes_pair, describe_edge
@@ -50,7 +50,7 @@ class Workspace(NamedTuple):
         return Workspace(
             np.empty((characters, ATTRIBUTES), np.int64),
             np.empty((tokens, 2, CONTEXTS), np.int64),
-            np.empty((tokens, FEATURES), np.int64),
+            np.empty((tokens, VALUES), np.int64),
             np.empty((tokens, FEATURES), np.int32),
             aligned_zeros(tokens, 3, width),
             aligned_zeros(tokens + 1, WORK_ROWS, width),
@@ -93,7 +93,7 @@ def cut_batch(
     """
     width = len(blocks) * LANES
     attributes, context = shaped(room.attributes, (ATTRIBUTES,)), shaped(room.context, (2, CONTEXTS))
-    values, found = shaped(room.values, (FEATURES,)), shaped(room.found, (FEATURES,))
+    values, found = shaped(room.values, (VALUES,)), shaped(room.found, (FEATURES,))
     scores, remembered = shaped(room.scores, (3, width)), shaped(room.remembered, (3, width))
     transitions, links = shaped(transitions, (width,)), shaped(links, (width,))
     work, sums, path, enters = shaped(room.work, (WORK_ROWS, width)), shaped(room.sums, (2,)), room.path, room.enters
@@ -109,7 +109,7 @@ def cut_batch(
         prefetch_words(tokens, general)
         fill_context(tokens, context)
         look_up(tokens, general, lists)
-        find_rows(tokens, context, classes, keys, weights, values, found)
+        find_rows(tokens, context, classes, keys, weights, values, found, room.tags, remembered)
         sum_weights(values, found, keys, weights, room.tags, remembered, own)
         viterbi(own, transitions, work, path, enters)
         # The spans count tokens until `_place` makes them count characters.

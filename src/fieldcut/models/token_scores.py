@@ -18,11 +18,20 @@ from fieldcut.text.lexicon import FORM
 _UNGROUPED = tuple(f for f in range(FEATURES) if not any(f in group for group in GROUPS))
 _BEFORE, _AFTER, _PLACE, _CLASSES = GROUPS
 _GROUPS = len(GROUPS)
+VALUES = FEATURES + _GROUPS  # A token's row of `values` ends with the tag of each group.
 
 
 @step
 def find_rows(
-    attributes: Hashes, context: Hashes, classes: Shorts, keys: KeyTable, weights: Halves, values: Hashes, found: Ints
+    attributes: Hashes,
+    context: Hashes,
+    classes: Shorts,
+    keys: KeyTable,
+    weights: Halves,
+    values: Hashes,
+    found: Ints,
+    tags: Hashes,
+    sums: Floats,
 ) -> None:
     """For one record, put the value of each grouped feature in `values`, and the row of each other one in `found`.
 
@@ -36,6 +45,10 @@ def find_rows(
             values[t, f] = key = feature_key(values[t, f], f)
             found[t, f] = home = home_of(key, keys.homes)
             prefetch(keys.slots, home)
+        _tag(values[t], _BEFORE, 0, tags, sums)
+        _tag(values[t], _AFTER, 1, tags, sums)
+        _tag(values[t], _PLACE, 2, tags, sums)
+        _tag(values[t], _CLASSES, 3, tags, sums)
     for t in range(len(attributes)):
         for f in _UNGROUPED:
             found[t, f] = row = row_from(found[t, f], values[t, f], keys)
@@ -50,10 +63,10 @@ def sum_weights(
     """After `find_rows`, fill the record's `scores`."""
     for t in range(len(scores)):
         own, rows = values[t], found[t]
-        before = _slot(own, rows, _BEFORE, 0, keys, weights, tags, sums)
-        after = _slot(own, rows, _AFTER, 1, keys, weights, tags, sums)
-        place = _slot(own, rows, _PLACE, 2, keys, weights, tags, sums)
-        classes = _slot(own, rows, _CLASSES, 3, keys, weights, tags, sums)
+        before = _summed(own, rows, _BEFORE, 0, keys, weights, tags, sums)
+        after = _summed(own, rows, _AFTER, 1, keys, weights, tags, sums)
+        place = _summed(own, rows, _PLACE, 2, keys, weights, tags, sums)
+        classes = _summed(own, rows, _CLASSES, 3, keys, weights, tags, sums)
         _sum(weights, rows, _UNGROUPED, scores[t])
         for k in range(0, scores.shape[2], LANES):
             for part in range(3):
@@ -63,7 +76,25 @@ def sum_weights(
 
 
 @step
-def _slot(
+def _tag(values: Hashes, group: tuple[int, ...], number: int, tags: Hashes, sums: Floats) -> None:
+    """Hash the values of one token's `group`, and ask for its slot."""
+    tag = GOLDEN
+    for f in group:
+        tag = (tag + values[f]) * GOLDEN
+    values[FEATURES + number], slot = tag, _slot_of(tag, number, tags)
+    prefetch(tags, slot)
+    for part in range(3):
+        prefetch(sums, (slot, part, 0))
+
+
+@step
+def _slot_of(tag: int, number: int, tags: Hashes) -> int:
+    """No two groups share a slot, so none can evict another's sum for the same token."""
+    return (tag >> 40) & (len(tags) - _GROUPS) | number
+
+
+@step
+def _summed(
     values: Hashes,
     rows: Ints,
     group: tuple[int, ...],
@@ -73,11 +104,9 @@ def _slot(
     tags: Hashes,
     sums: Floats,
 ) -> int:
-    """The slot that has, or is now given, the sum of one token's `group`. No two groups share a slot."""
-    tag = GOLDEN
-    for f in group:
-        tag = (tag + values[f]) * GOLDEN
-    slot = (tag >> 40) & (len(tags) - _GROUPS) | number
+    """The slot that has, or is now given, the sum of one token's `group`."""
+    tag = values[FEATURES + number]
+    slot = _slot_of(tag, number, tags)
     if tags[slot] != tag:
         tags[slot] = tag
         for f in group:

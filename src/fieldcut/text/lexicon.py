@@ -15,7 +15,7 @@ from fieldcut.compiled import kernel, step
 from fieldcut.compiled.memory import prefetch
 from fieldcut.text.attributes import ENTRY, KIND, LISTED, NEXT_START, PHRASE, SHAPE, WORD, mix
 from fieldcut.text.batch import Batch
-from fieldcut.text.characters import KIND_BITS, PUNCTUATION
+from fieldcut.text.characters import DIGIT, KIND_BITS, PUNCTUATION
 from fieldcut.text.tokens import tokenise
 
 WORD_CLASSES = Path(__file__).with_name("word_classes.npz")
@@ -69,9 +69,12 @@ def table_of(phrases: Sequence[str], values: Sequence[int]) -> Hashes:
 
 @step
 def prefetch_words(tokens: Hashes, table: Hashes) -> None:
-    """Start to read what `look_up` will need of a large table, so that other work can be done meanwhile."""
-    for t in range(len(tokens)):
+    """Start to read the slots of each word and each pair of words, so that other work can be done before `look_up`."""
+    following = 0
+    for t in range(len(tokens) - 1, -1, -1):
         _prefetch_search(tokens[t, WORD], table)
+        _prefetch_search(mix(tokens[t, WORD], following) * (tokens[t, KIND] < DIGIT), table)
+        following = following if _is_inner_mark(tokens, t) else tokens[t, WORD]
 
 
 @step
@@ -95,17 +98,14 @@ def look_up(tokens: Hashes, general: Hashes, lists: Hashes) -> None:
 def _match(tokens: Hashes, table: Hashes, column: int) -> None:
     """Phrases are taken from the left, longest first, and do not overlap. Each word's own value goes to ENTRY.
 
-    The first loop links the words that a phrase may start with, and asks for the slot that each will read next.
+    The first loop links the words that a phrase may start with, and the second visits only those.
     """
-    following, start = 0, len(tokens)
+    start = len(tokens)
     for t in range(len(tokens) - 1, -1, -1):
         entry = table[_slot(tokens[t, WORD], table)]
         tokens[t, ENTRY], tokens[t, column] = entry & _VALUE, (entry & _VALUE) << PLACE_BITS | WHOLE
-        continues = entry & _CONTINUES != 0
-        _prefetch_search(mix(tokens[t, WORD], following) * continues, table)
         tokens[t, NEXT_START] = start
-        start += (t - start) * continues  # A branch would be hard to predict.
-        following = following if _is_inner_mark(tokens, t) else tokens[t, WORD]
+        start += (t - start) * (entry & _CONTINUES != 0)  # A branch would be hard to predict.
     free = 0
     while start < len(tokens):
         if start >= free:
