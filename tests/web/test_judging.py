@@ -70,6 +70,14 @@ def test_with_every_row_answered_all_are_right(serve, texts, answer):
     assert serve(texts).state["right"] == [1, 1]
 
 
+def test_no_fields_name_runs_off_the_side_of_the_row(visit, tmp_path):
+    spans = [{"start": 2 * at, "end": 2 * at + 1, "label": "StreetNamePostDirectional"} for at in range(9)]
+    (tmp_path / "stock.jsonl").write_text(json.dumps({"text": "N S E W N S E W N", "spans": spans}))
+    person = visit(tmp_path / "stock.jsonl")
+    person.open(1)
+    assert len(person.spans) == 9 and not person.page.eval_on_selector_all("#record", IS_CUT_OFF)
+
+
 @pytest.mark.filterwarnings("ignore::fieldcut.FieldcutWarning")
 def test_a_long_row_counts_its_hidden_fields_and_the_picker_keeps_off_the_buttons(visit, tmp_path, answers):
     text = "".join(f"line {line}\n" for line in range(10, 40))

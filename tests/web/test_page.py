@@ -94,9 +94,11 @@ def test_everything_can_be_done_by_keyboard_and_edges_by_mouse(new_tab, tmp_path
         person.press("ArrowDown", "F2")
         person.page.keyboard.type("thing\n")
         person.page.wait_for_selector("#record .tag:has-text('thing')")
+        person.settle()
         assert saved(answers)[first] == [(0, 13, "thing"), *whole[1:]]
         person.press("ArrowUp", "F2", "Tab", "Tab", "Tab", "Enter")
         person.page.wait_for_selector("#fields :has-text('town')", state="detached")
+        person.settle()
         assert saved(answers)[first] == [(0, 13, "thing"), whole[1]]
         person.press("Control+z", "Control+z")
         assert saved(answers)[first] == person.spans == whole
@@ -153,6 +155,7 @@ def test_no_answer_is_lost_to_a_second_tab_or_a_stopped_server(new_tab, texts, a
         other.page.close()
         one.wait_for_proposal()
 
+    one.page.wait_for_selector("#alert")  # It moves the row down, so a drag must not start before it.
     unsent = one.text
     one.correct(stock[unsent])
     one.accept()

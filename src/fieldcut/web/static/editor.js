@@ -272,14 +272,24 @@ export class Editor {
     this.#node.scrollBy(0, 0.8 * step * this.#node.clientHeight);
   }
 
-  /** Tags float above the text. Where one would run into the next, the field under it is given room. */
+  /**
+   * Tags float above the text. Where one would run into the next, the field under it is given room. Where one would
+   * run off the side, its field starts a new line.
+   */
   #spaceTags() {
     const marks = [...this.#node.querySelectorAll("mark")];
     for (const mark of marks) mark.style.marginInlineEnd = "";
-    marks.slice(1).forEach((next, index) => {
-      const [one, other] = [marks[index], next].map((mark) => mark.firstChild.getBoundingClientRect());
-      const overlap = Math.min(one.right, other.right) - Math.max(one.left, other.left) + 6;
-      if (Math.abs(one.top - other.top) < 4 && overlap > 0) marks[index].style.marginInlineEnd = `${overlap + 1}px`;
+    for (const lineBreak of this.#node.querySelectorAll("br")) lineBreak.remove();
+    const tagOf = (mark) => mark.firstChild.getBoundingClientRect();
+    marks.forEach((mark, index) => {
+      if (index) {
+        const [one, other] = [marks[index - 1], mark].map(tagOf);
+        const overlap = Math.min(one.right, other.right) - Math.max(one.left, other.left) + 6;
+        const isOnSameLine = Math.abs(one.top - other.top) < 4;
+        if (isOnSameLine && overlap > 0) marks[index - 1].style.marginInlineEnd = `${overlap + 1}px`;
+      }
+      const left = tagOf(mark).left - this.#node.getBoundingClientRect().left - this.#node.clientLeft;
+      if (left < 0 || left + tagOf(mark).width > this.#node.clientWidth) mark.before(element("br"));
     });
   }
 }

@@ -10,6 +10,8 @@ const cell = (className, ...children) => element("td", { className }, ...childre
 const text = (className, ...children) => element("td", { className, dir: "auto" }, ...children);
 const heading = (className, ...children) => element("th", { className }, ...children);
 const line = (...cells) => element("tr", {}, ...cells);
+// A long name may wrap between its words, as in StreetName or street_name.
+const breakable = (name) => name.split(/(?<=\p{Ll})(?=\p{Lu})|(?<=_)/u).flatMap((word) => [word, element("wbr")]);
 
 /** Each row as it is written, with its fields coloured and named, and its words in no field underlined. */
 export function asText(rows, fields) {
@@ -31,7 +33,7 @@ export function asColumns(rows, fields) {
   const values = (own, name) => own.filter(({ label, value }) => label === name && (name !== null || WORD.test(value)));
   const names = [...fields.names, null].filter((name) => parts.some((own) => values(own, name).length));
   const heads = names.map((name) => {
-    const head = name === null ? heading("", "In no field") : heading("field", element("bdi", {}, name));
+    const head = name === null ? heading("", "In no field") : heading("field", element("bdi", {}, ...breakable(name)));
     // A column of long values is given room for a few words on each line.
     const longest = Math.max(...parts.flatMap((own) => values(own, name).map(({ value }) => value.length)));
     head.style.minWidth = `${Math.min(longest, 2 * Math.sqrt(longest), 20)}ch`;

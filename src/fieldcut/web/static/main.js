@@ -190,7 +190,7 @@ function showRow(draft) {
 }
 
 function showState(state) {
-  showNotice(about, state, (declined) => act(() => call("columns", { declined })));
+  showNotice(about, state, (declined) => act(() => call("columns", { declined }).then(poll)));
   table.update(state);
 }
 

@@ -70,7 +70,7 @@ export function showNotice(about, { columns, filled, updated }, decline) {
   if (byId("notice").dataset.shown === shown) return;
   byId("notice").dataset.shown = shown;
   const sentences = [
-    updated && `${counted(updated, "answer")} took the changes made in ${about.name}.`,
+    updated && `${counted(updated, "answer")} took the changes made outside this page.`,
     filled && `${counted(filled, "filled-in row")} of ${about.name} became examples, for these columns only:`,
     !filled && columns.length && "No filled-in column is used as a field:",
   ];

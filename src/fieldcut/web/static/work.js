@@ -95,12 +95,15 @@ export class Work {
 
   /**
    * Fetch the open row again. A newer model's cut of it is returned, to be offered. A first proposal, a language
-   * model's answer or a changed answer is shown at once, unless the row is edited or `inUse()`.
+   * model's answer, a changed answer, or whatever replaces a proposal of a field that is gone, is shown at once, unless
+   * the row is edited or `inUse()`.
    */
   async newerCut(inUse) {
     const latest = await this.#fetch(this.draft.row.text);
     const { row, spans } = this.draft;
-    const isFirst = !row.proposed || (latest.asked && !row.asked);
+    const saved = new Map(this.state.fields);
+    const isOutdated = !row.asked && row.spans.some((span) => !saved.has(span.label));
+    const isFirst = !row.proposed || isOutdated || (latest.asked && !row.asked);
     if (same(latest.spans, row.spans) && latest.proposed === row.proposed && latest.asked === row.asked) return null;
     if (isFirst && !this.isEdited && !inUse()) this.#show(latest);
     else if (latest.proposed && !same(latest.spans, spans) && !this.isDrawn) return latest;
