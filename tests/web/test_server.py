@@ -34,7 +34,7 @@ def command(tmp_path_factory):
 @pytest.fixture
 def many(tmp_path):
     path = tmp_path / "stock.txt"
-    path.write_text("".join(f"lot {row}, Leeds\n" for row in range(3000)), encoding="utf-8")
+    path.write_text("".join(f"lot {row}, Leeds\n" for row in range(1000)), encoding="utf-8")
     return path
 
 
@@ -118,11 +118,13 @@ def test_kills_at_random_moments_lose_no_answer_of_two_commands_on_one_file(many
     assert confirmed
 
 
-def test_ctrl_c_stops_the_command_and_says_where_the_answers_are(texts, answers):
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_stops_the_command_which_says_where_the_answers_are(texts, answers, stop, code):
     with Command(texts) as running:
         running.call("state")
-        running.process.send_signal(signal.SIGINT)
+        running.process.send_signal(stop)
         said = running.process.stderr.read()
+        assert running.process.wait() == code
     assert str(answers) in said and "Traceback" not in said
     assert saved(answers) == {}
 

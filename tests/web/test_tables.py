@@ -64,7 +64,8 @@ def test_a_partly_filled_column_is_named_and_leaves_other_fields_unknown(visit, 
 def test_a_filled_column_can_be_declined_for_good(serve, visit, table, answers):
     person = visit(table, "--column", "Address")
     person.click("#taken [name=Postcode]")
-    assert saved(answers) == {}
+    assert (saved(answers), person.spans) == ({}, [])
+    assert "Postcode" not in person.page.inner_text("#fields")
     assert serve(table, "--column", "Address").state["columns"] == [["Postcode", False]]
     person.click("#taken [name=Postcode]")
     assert len(saved(answers)) == 10
@@ -143,6 +144,18 @@ def test_the_export_can_be_cut_again_whatever_became_of_a_filled_column(visit, s
     assert main(["cut", str(out), "--column", "Address", "-o", str(out)]) == 0
     assert [row["zip"] for row in read(out)] == [code for _, code in ROWS]
     assert dict(serve(table, "--column", "Address").state["fields"]).keys() == {"street", "zip"}
+
+
+def test_rows_that_were_filled_in_only_for_a_deleted_field_are_guessed(visit, table, out):
+    person = visit(table, "--column", "Address")
+    for _ in range(2):
+        person.correct(both_fields(person.text))
+        person.accept()
+    person.rename("Postcode", None)
+    person.export(out)
+    assert [row["street"] for row in read(out)] == [street for street, _ in ROWS]
+    assert [row["Postcode"] or None for row in read(out)] == [code for _, code in addresses()[1:]]
+    assert sum(row["checked"] == "yes" for row in read(out)) == 2
 
 
 def test_the_finished_table_has_values_and_says_which_were_not_read(visit, texts, answer, out):

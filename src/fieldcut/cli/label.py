@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
         "--examples", metavar="FILE", action="append", default=[], help="examples to copy into the answers; repeatable"
     )
     parser.add_argument(
-        "--field-columns", metavar="A,B", type=names, help="the columns of TEXTS that hold filled-in fields"
+        "--field-columns", metavar="A,B", type=names, help="the columns of a table that hold filled-in fields"
     )
     add_asking(parser)
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="the random seed (default: 0)")
@@ -57,11 +57,12 @@ def run(args: Namespace) -> None:
                 server.run()
         except KeyboardInterrupt:
             say(f"Stopped. The answers are in {path}: run the command again to resume, or give them as --examples.")
+            raise
 
 
 def open_session(args: Namespace) -> Session:
     """Read the files that `args` name."""
-    from fieldcut.jobs.examples import read_examples
+    from fieldcut.jobs.training import Columns
     from fieldcut.web.asker import Asker
     from fieldcut.web.inputs import Input
     from fieldcut.web.session import Session
@@ -69,8 +70,8 @@ def open_session(args: Namespace) -> Session:
 
     _check_output(args)
     descriptions = described(args)
-    examples = [example for path in args.examples for example in read_examples(path, column=args.column)]
-    given = Input(args.texts, options.reading(args), examples, args.field_columns, args.seed)
+    files = list(map(Columns(args.column, args.field_columns).examples_in, args.examples))
+    given = Input(args.texts, options.reading(args), files, args.field_columns, args.seed)
     answers = given.default_answers() if args.output is None else AnswersFile(Path(args.output))
     if args.ask is None:
         return Session(given, answers)

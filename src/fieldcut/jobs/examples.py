@@ -18,12 +18,12 @@ from fieldcut.jobs.locate import locate
 from fieldcut.records import UNKNOWN, Record
 
 
-class _TableExamples(list[Record]):
+class TableExamples(list[Record]):
     """The examples in a table, which say nothing of a field that it has no column for."""
 
     def __init__(self, records: Iterable[Record], columns: Iterable[str]) -> None:
         super().__init__(records)
-        self.columns = set(map(folded, columns))
+        self.columns = tuple(columns)
 
 
 def read_examples(
@@ -59,7 +59,7 @@ def read_examples(
         message = f"{file.name}: skipped {rows} of unchecked guesses. Correct or tick a row to use it."
         warnings.warn(message, FieldcutWarning, stacklevel=2)
     columns = [*filling.fields, *(source.header[at] for at in filling.empty)]
-    return _TableExamples(typed_examples(filling, types, locale).values(), columns)
+    return TableExamples(typed_examples(filling, types, locale).values(), columns)
 
 
 def combined(files: Sequence[list[Record]], labels: Iterable[str] = ()) -> list[Record]:
@@ -67,7 +67,8 @@ def combined(files: Sequence[list[Record]], labels: Iterable[str] = ()) -> list[
     names = dict.fromkeys([*(span.label for file in files for record in file for span in record.spans), *labels])
     examples: list[Record] = []
     for file in files:
-        unknown = [name for name in names if isinstance(file, _TableExamples) and folded(name) not in file.columns]
+        columns = set(map(folded, file.columns if isinstance(file, TableExamples) else names))
+        unknown = [name for name in names if folded(name) not in columns]
         examples += (replace(record, unknown=(*record.unknown, *unknown)) for record in file)
     return examples
 

@@ -83,9 +83,7 @@ def learning_job(
 ) -> Job:
     """The job of learning from `source` and `examples`. Other `labels` may be known, from seeds."""
     source.keep()
-    if source.kind == "text" and source.header == numbered.HEADER:
-        examples = list(map(numbered.unnumbered, examples))
-    given = {record.text: record for record in examples}
+    given = by_row_text(source, examples)
     if not source.is_table:
         return Job(source, marked=source.marked(), given=given)
     known = dict.fromkeys([*(span.label for record in examples for span in record.spans), *labels])
@@ -95,6 +93,12 @@ def learning_job(
     job = replace(job, marked={row: _merged(record, job.given_for(record.text)) for row, record in typed.items()})
     own = {text_key(example.text) for example in job.examples}
     return replace(job, asked={each.text: each for each in _asked(filling) if text_key(each.text) not in own})
+
+
+def by_row_text(source: Source, examples: Sequence[Record]) -> dict[str, Record]:
+    """Each example by its text as a row of `source` would have it. A numbered list's rows lack their numbers."""
+    is_numbered = source.kind == "text" and source.header == numbered.HEADER
+    return {record.text: record for record in (map(numbered.unnumbered, examples) if is_numbered else examples)}
 
 
 def _asked(filling: Filling) -> list[Record]:

@@ -15,7 +15,7 @@ from fieldcut.jobs.unread import Unread
 from fieldcut.models.model import Model
 from fieldcut.records import UNKNOWN
 from fieldcut.web.answers import Answer
-from fieldcut.web.merging import asked_in
+from fieldcut.web.merging import asked_in, own_example
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ def with_answers(job: Job, answers: Mapping[str, Answer], names: dict[str, str |
     A cell that agrees with its answer stays as it was typed.
     """
     filling, marked, typed = job.filling, {}, {}
-    own = {row: Answer(record).relabelled(names) for row, record in job.marked.items()}
+    own = {row: own_example(job, row).relabelled(names) for row in job.marked}
+    # A row whose filled-in columns have all been deleted as fields is no longer an example.
+    own = {row: example for row, example in own.items() if example.known != ()}
     copied = {example.record.text: example.record.spans for example in own.values()}
     columns = Counter(names.get(label, label) for label in filling.fields)
     for row, example in own.items():

@@ -18,6 +18,7 @@ class InputHistory:
     # For each of those labels: the field that it was taken for, and how many renames there had been by then
     fields: dict[str, tuple[str, int]] = field(default_factory=dict)
     declined: list[str] = field(default_factory=list)  # Filled-in columns that the user says are not fields
+    others: dict[str, Json] = field(default_factory=dict)  # By text, each example that came with it from another file
 
 
 @dataclass

@@ -15,8 +15,11 @@ from fieldcut.formats.header import folded
 from fieldcut.formats.registry import open_source
 from fieldcut.formats.source import Reading, Source
 from fieldcut.formats.stamps import stamped_columns
-from fieldcut.jobs.job import Job, learning_job
+from fieldcut.jobs.examples import TableExamples
+from fieldcut.jobs.job import Job, by_row_text
+from fieldcut.jobs.training import Columns
 from fieldcut.records import Record
+from fieldcut.web.answers import Answer
 from fieldcut.web.store import AnswersFile
 
 Stamp = tuple[tuple[int, int], ...]  # When each of an input's files was last changed, and its size
@@ -54,12 +57,13 @@ class Input:
         self,
         path: str,
         reading: Reading,
-        examples: Sequence[Record] = (),
+        files: Sequence[list[Record]] = (),
         field_columns: Sequence[str] | None = None,
         seed: int = 0,
     ) -> None:
-        self.path, self.reading, self.examples, self.seed = path, reading, examples, seed
-        self._field_columns = field_columns
+        """`files` are the examples of other files, as `read_examples` gives them."""
+        self.path, self.reading, self.seed = path, reading, seed
+        self._files, self._field_columns = files, field_columns
         self._open(self.stamp())
 
     @property
@@ -88,11 +92,12 @@ class Input:
         if (stamp := self.stamp()) != self._stamp:
             self._open(stamp)
         source = self.source
-        job = learning_job(source, self.examples, field_columns=self._field_columns)
-        found = [] if self._field_columns else [source.header[at] for at in job.filling.fields.values()]
-        columns = {title: title not in declined for title in found if title not in stamped_columns(source.header)}
+        job = Columns(fields=self._field_columns).job(source, self._files, ())
+        settled = set(map(folded, [*(self._field_columns or ()), *stamped_columns(source.header)]))
+        found = [source.header[at] for at in job.filling.fields.values()]
+        columns = {title: title not in declined for title in found if folded(title) not in settled}
         if not all(columns.values()):
-            job = learning_job(source, self.examples, field_columns=[title for title in columns if columns[title]])
+            job = Columns(fields=[title for title in columns if columns[title]]).job(source, self._files, ())
         all_texts = _texts_of(source)
         copies = Counter(text for text in all_texts if text.strip() and len(text) <= limits.LABELLED_CHARACTERS)
         if not copies:
@@ -103,6 +108,16 @@ class Input:
         texts = list(copies)
         random.Random(self.seed).shuffle(texts)
         return Rows(job, stamp, all_texts, texts, copies, columns)
+
+    def other_examples(self) -> dict[str, Answer]:
+        """The examples of the other files, by text. A table's row answers only for the columns that it has."""
+        answers = {}
+        for file in self._files:
+            columns = file.columns if isinstance(file, TableExamples) else None
+            for text, record in by_row_text(self.source, file).items():
+                known = columns and tuple(label for label in columns if label not in record.unknown)
+                answers[text] = Answer(record, known=known)
+        return answers
 
     def default_answers(self) -> AnswersFile:
         """NAME.examples.jsonl beside the input, or NAME.COLUMN.examples.jsonl if that belongs to another column."""
