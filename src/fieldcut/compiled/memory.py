@@ -11,13 +11,15 @@ from numba.extending import intrinsic
 
 def address(context: Any, builder: Any, kind: Any, array: Any, index_kind: Any, index: Any) -> Any:
     """A pointer to `array[index]` in a C-ordered array, where `index` is an integer or a tuple of them."""
-    model, offset = context.data_model_manager[kind], None
+    model, offset = context.data_model_manager[kind], cgutils.intp_t(0)
     shape, is_tuple = model.get(builder, array, "shape"), isinstance(index_kind, types.BaseTuple)
-    for axis, part in enumerate(index_kind if is_tuple else [index_kind]):
+    stride = cgutils.intp_t(1)  # Each index has its own product, which a loop that does not change it can keep.
+    for axis, part in reversed(list(enumerate(index_kind if is_tuple else [index_kind]))):
         at = context.cast(builder, builder.extract_value(index, axis) if is_tuple else index, part, types.intp)
+        size = builder.extract_value(shape, axis)
         if context.enable_boundscheck:
-            cgutils.do_boundscheck(context, builder, at, builder.extract_value(shape, axis))
-        offset = builder.add(builder.mul(offset, builder.extract_value(shape, axis)), at) if axis else at
+            cgutils.do_boundscheck(context, builder, at, size)
+        offset, stride = builder.add(offset, builder.mul(at, stride)), builder.mul(stride, size)
     return builder.gep(model.get(builder, array, "data"), [offset], inbounds=True)
 
 

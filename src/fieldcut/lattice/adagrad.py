@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Floats, Ints, Offsets
+from fieldcut.arrays import Floats, Ints, Offsets, aligned_zeros
 from fieldcut.compiled import kernel, step
 from fieldcut.compiled.lanes import LANES, leading, load, splat, store, total
 from fieldcut.lattice.forward_backward import WORK_ROWS, backward, forward, link
@@ -40,9 +40,9 @@ class AdaGrad:
         longest, shape = np.diff(offsets).max(initial=0), weights.transitions.shape
         squares = (np.ones(size, np.float32) for size in (len(weights.rows), len(weights.dense), shape))
         kept = np.empty((longest, rows.shape[1]), np.int32)  # A record's rows after dropout.
-        buffers = np.empty((2, longest, 3, shape[1]), np.float32)  # Its scores, and their gradient.
-        work = np.empty((longest + 1, WORK_ROWS, shape[1]), np.float32)
-        links, counts = np.zeros((2, *shape), np.float32), np.empty(shape, np.float32)
+        buffers = aligned_zeros(2, longest, 3, shape[1])  # Its scores, and their gradient.
+        work = aligned_zeros(longest + 1, WORK_ROWS, shape[1])
+        links, counts = aligned_zeros(2, *shape), aligned_zeros(*shape)
         scratch = kept, buffers, work, links, counts
         changing = weights.rows, weights.dense, weights.transitions, *squares
         self._state: tuple[Any, ...] = settings, *changing, rows, np.ascontiguousarray(vectors), offsets, *scratch

@@ -27,7 +27,7 @@ def posterior(scores: Scores, offsets: Offsets) -> tuple[Posterior, Doubles]:
     records, width = len(offsets) - 1, scores.transitions.shape[1]
     found = Posterior(np.empty_like(scores.tokens), np.empty((records, *scores.transitions.shape), np.float32))
     log_sums = np.empty(records)
-    work = np.empty((np.diff(offsets).max(initial=0) + 1, WORK_ROWS, width), np.float32)
+    work = aligned_zeros(np.diff(offsets).max(initial=0) + 1, WORK_ROWS, width)
     _posteriors(scores.tokens, offsets, links_of(scores.transitions), work, *found, log_sums)
     return found, log_sums
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Bools, Floats, Ints
+from fieldcut.arrays import Bools, Floats, Ints, aligned_zeros
 from fieldcut.compiled.lanes import padded
 
 INSIDE, ENTER, EXIT = range(3)
@@ -37,7 +37,7 @@ class Scores:
     def zeros(tokens: int, fields: int) -> Scores:
         """Scores under which every path is equally likely."""
         width = padded(fields + 1)
-        return Scores(np.zeros((tokens, 3, width), np.float32), np.zeros((fields + 1, width), np.float32))
+        return Scores(aligned_zeros(tokens, 3, width), aligned_zeros(fields + 1, width))
 
     @property
     def fields(self) -> int:
