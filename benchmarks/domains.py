@@ -31,7 +31,7 @@ def material(case, size, draw, split):
         return records(case, size, draw), texts_of(records(case, 1500, 100)), records(case, 400, split)
     name, twist = case.split(", ")
     examples, gold = drawn(name, size, draw), read(f"{name}/{split}")
-    texts = unlabelled(name, examples)
+    texts = [text for text in unlabelled(name) if text not in texts_of(examples)]
     if twist == "two fields":
         return two_fields(examples), texts, two_fields(gold)
     return (noisy(examples, Random(draw)), texts, gold) if twist == "noisy" else (examples, texts[:30], gold)

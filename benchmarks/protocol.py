@@ -17,8 +17,16 @@ DRAWS = range(5)
 read = cache(read)
 
 warnings.simplefilter("ignore", fieldcut.FieldcutWarning)  # Random draws often have too few examples of a field.
-# Draws share most of their text, so each record is encoded once.
-Encoder.named, Encoder.encode = staticmethod(cache(Encoder.named)), cache(Encoder.encode)
+
+
+def encode_once(encoder, records, encode=Encoder.encode, known={}):  # noqa: B006
+    """Draws share most of their text, so each record is encoded once in a process."""
+    if new := [record for record in records if record not in known]:
+        known.update(zip(new, encode(encoder, new), strict=True))
+    return [known[record] for record in records]
+
+
+Encoder.named, Encoder.encode = staticmethod(cache(Encoder.named)), encode_once
 
 
 def arguments(description, **switches):
@@ -35,14 +43,13 @@ def drawn(name, size, draw):
     return train if size is None else reference.draw(train, size, draw)
 
 
-def unlabelled(name, examples=()):
-    """The rest of `train` without its spans, and the set's unlabelled file."""
-    taken = set(map(id, examples))
-    return texts_of([r for r in read(f"{name}/train") if id(r) not in taken] + read(f"{name}/unlabeled"))
+def unlabelled(name):
+    """`train` without its spans, and the set's unlabelled file. `learn` leaves out the rows that are examples."""
+    return texts_of(read(f"{name}/train") + read(f"{name}/unlabeled"))
 
 
 def learned(name, examples, **options):
-    return fieldcut.learn(unlabelled(name, examples), examples=examples, **options)
+    return fieldcut.learn(unlabelled(name), examples=examples, **options)
 
 
 def scored(model, name, split, mapped=False):

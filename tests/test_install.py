@@ -60,7 +60,7 @@ def source(tmp_path_factory):
         pytest.importorskip(tool, reason=f"needs {tool} to build and install a wheel")
     folder = tmp_path_factory.mktemp("source")
     shutil.copytree(ROOT / "src", folder / "src")
-    for name in "pyproject.toml", "README.md", "LICENSE", ".gitignore":
+    for name in "pyproject.toml", "README.md", "LICENSE", "NOTICE.md", ".gitignore":
         shutil.copy(ROOT / name, folder)
     return folder
 

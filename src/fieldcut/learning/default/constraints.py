@@ -13,7 +13,8 @@ from fieldcut.arrays import Bools, Floats, owners
 from fieldcut.lattice.linear import Weights
 from fieldcut.lattice.scores import ENTER, EXIT, INSIDE, Scores
 from fieldcut.learning.default.corpus import Corpus
-from fieldcut.text.attributes import BEFORE_CAPITAL, BOUNDARIES, BOUNDARY, FREE
+from fieldcut.text.attributes import BEFORE_CAPITAL, BOUNDARIES, BOUNDARY, FREE, IN_FRACTION, KIND, SHAPE
+from fieldcut.text.characters import DIGIT, KIND_BITS, PUNCTUATION
 from fieldcut.text.features import CONSTRAINT, DIGITS, LETTERS, SIGNS
 
 _PENALTY = 8.0  # The most that breaking one constraint costs, in nats.
@@ -73,10 +74,8 @@ class Constraints(NamedTuple):
         costs, lengths = np.zeros((corpus.records, corpus.fields), np.float32), np.diff(corpus.offsets)
         for _ in range(_COUNT_ROUNDS):
             extra = corpus.posterior(scores).transitions[:, :, : corpus.fields].sum(axis=1) - 1
-            step = (
-                np.clip(costs + _COUNT_PENALTY / _COUNT_ROUNDS * np.minimum(extra, 1), -self.omissions, self.repeats)
-                - costs
-            )
+            wanted = costs + _COUNT_PENALTY / _COUNT_ROUNDS * np.minimum(extra, 1)
+            step = np.clip(wanted, -self.omissions, self.repeats) - costs
             scores.tokens[:, ENTER, : corpus.fields] -= step.repeat(lengths, axis=0)
             costs += step
         return scores
@@ -84,9 +83,13 @@ class Constraints(NamedTuple):
 
 def _cut_penalties(corpus: Corpus) -> Floats:
     """For each kind of boundary. Those often cut, as in "400g", cost less until examples leave them whole."""
-    boundaries = corpus.tokens.attributes[: len(corpus.mask), BOUNDARY]
+    boundaries, kinds, shapes = corpus.tokens.attributes[: len(corpus.mask), [BOUNDARY, KIND, SHAPE]].T
     enters, exits = (corpus.mask[:, row].max(axis=1) > 0 for row in (ENTER, EXIT))
-    cuts = np.bincount(boundaries[enters | np.roll(exits, 1)], minlength=BOUNDARIES)
+    is_cut = enters | np.roll(exits, 1)
+    cuts = np.bincount(boundaries[is_cut], minlength=BOUNDARIES)
+    # Examples that cut a date or a score such as 8/26 would also cut 3/4.
+    is_slash = (kinds == PUNCTUATION) & (shapes >> KIND_BITS == ord("/"))
+    cuts[IN_FRACTION] += (is_cut & is_slash & (np.roll(kinds, 1) == DIGIT) & (np.roll(kinds, -1) == DIGIT)).sum()
     seen = np.bincount(boundaries, minlength=BOUNDARIES)
     trust = np.where(np.arange(BOUNDARIES) < BEFORE_CAPITAL, 1, (seen + 1) / (seen + 3))
     trust[FREE] = 0

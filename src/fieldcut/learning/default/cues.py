@@ -29,9 +29,8 @@ def cue_scores(corpus: Corpus) -> Scores:
         beside, field = np.nonzero(corpus.mask[edges[shown], row, :fields] > 0)
         counts = np.zeros((words.max() + 1, fields), np.float32)
         np.add.at(counts, (words[cues[shown[beside]]], field), 1)
-        usual = ((corpus.mask[:, row, :fields] > 0).sum(axis=0) + 1) / (
-            (corpus.mask[:, row, :fields] > 0).sum() + fields
-        )
+        spans = (corpus.mask[:, row, :fields] > 0).sum(axis=0) + 1
+        usual = spans / spans.sum()
         lift = (counts / usual + _PRIOR) / (counts.sum(axis=1, keepdims=True) + _PRIOR)
         reliability = counts.sum(axis=1) / np.maximum(np.bincount(words[:marked], minlength=len(counts)), 1)
         scores.tokens[edges, row, :fields] = (_WEIGHTS[row] * reliability[:, None] * np.log(lift))[words[cues]]

@@ -70,10 +70,8 @@ def fit(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], No
 
 
 def _warn_of_unused(data: TrainingData, corpus: Corpus, has_encoder: bool) -> None:
-    has_text, marked = (
-        corpus.records > corpus.examples,
-        {span.label for example in data.examples for span in example.spans},
-    )
+    has_text = corpus.records > corpus.examples
+    marked = {span.label for example in data.examples for span in example.spans}
     unused = {"the seeds": not marked.issuperset(data.seeds), "the encoder": has_encoder}
     if not has_text and any(unused.values()):
         names = " and ".join(compress(unused, unused.values()))
@@ -106,7 +104,6 @@ def with_encoded(corpus: Corpus, encoder: Encoder, data: TrainingData, texts: Se
     encoded = encoder.vectors(every, corpus.tokens, partial(data.progress, "Encoding"))
     if len(encoded) <= len(corpus.mask):
         return corpus
-    components = principal((encoded - encoded.mean(axis=0)) / (encoded.std(axis=0) + 1e-6), 0.5)[
-        :, :_ENCODED_DIMENSIONS
-    ]
+    standardised = (encoded - encoded.mean(axis=0)) / (encoded.std(axis=0) + 1e-6)
+    components = principal(standardised, 0.5)[:, :_ENCODED_DIMENSIONS]
     return replace(corpus, encoded=components / np.sqrt((components * components).sum(axis=1).mean() + 1e-12))
