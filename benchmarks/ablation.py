@@ -7,7 +7,7 @@ import numpy as np
 from common import SETS, print_table
 from protocol import DRAWS, arguments, drawn, for_each, learned, scored
 
-from fieldcut.learning.default import crf, learner, teacher
+from fieldcut.learning.default import constraints, crf, cues, learner, teacher
 from fieldcut.models.calibration import Calibration
 
 SIZES = (5, 20)
@@ -16,8 +16,12 @@ PARTS = {
     "all unlabelled text": [(learner, "_TOKENS", 0)],
     "the generative model": [(teacher, "_GENERATIVE", 0.0), (teacher, "_PASSES", 0)],
     "word vectors": [(crf, "_VECTOR_LENGTH", 0.0)],
-    "further passes of EM": [(teacher, "_PASSES", 0)],
-    "the mean of several supervised CRFs": [(crf, "_RUNS", 1)],
+    "word classes in the teacher": [
+        (crf, "_FLAG_LENGTH", 0.0),
+        (teacher, "_EMISSIONS", [term for term in teacher._EMISSIONS if "class" not in term.template]),
+    ],
+    "constraints": [(constraints, "_PENALTY", 0.0), (constraints, "_COUNT_ROUNDS", 0)],
+    "cue words": [(cues, "_WEIGHTS", dict.fromkeys(cues._WEIGHTS, 0.0)), (cues, "_NAME_BONUS", 0.0)],
 }
 
 

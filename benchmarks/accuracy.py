@@ -1,4 +1,4 @@
-"""Span F1 from 5, 20 and 100 examples and from all of `train`, beside CRFsuite; and the learning curves."""
+"""Span F1 and rows wholly right, from 5, 20 and 100 examples and from all of `train`, beside CRFsuite."""
 
 import numpy as np
 from ablation import without
@@ -11,18 +11,24 @@ SIZES = (5, 20, 100, None)
 LEARNERS = {"CRFsuite": "#888888", "fieldcut": "#0b6bcb", "fieldcut, encoder": "#d9480f"}
 
 
-def f1(learner, name, examples, split):
-    if learner != "CRFsuite":
-        with without("nothing"):
-            return scored(learned(name, examples, encoder="encoder" in learner), name, split)["f1"]
-    peer, gold = Peer(examples), read(f"{name}/{split}")
-    return reference.score(gold, [peer.parse(record["text"]) for record in gold])["f1"]
+def figures_of(learner, name, examples, split):
+    """F1 and rows wholly right, and then F1 on rows in capitals and in lower case, which the peer is not given."""
+    if learner == "CRFsuite":
+        peer, gold = Peer(examples), read(f"{name}/{split}")
+        found = reference.score(gold, [peer.parse(record["text"]) for record in gold])
+        return found["f1"], found["record"], np.nan, np.nan
+    with without("nothing"):
+        model = learned(name, examples, encoder="encoder" in learner)
+    found, *recased = (scored(model, name, split, recase=recase) for recase in (str, str.upper, str.lower))
+    return found["f1"], found["record"], *(each["f1"] for each in recased)
 
 
 def curves(name, learners, split):
-    """(learners, sizes) mean F1."""
+    """(learners, sizes, figures), each the mean of the draws."""
     draws = [[drawn(name, size, draw) for draw in (DRAWS if size else [0])] for size in SIZES]
-    return [[np.mean([f1(who, name, examples, split) for examples in some]) for some in draws] for who in learners]
+    return [
+        [np.mean([figures_of(who, name, one, split) for one in some], axis=0) for some in draws] for who in learners
+    ]
 
 
 def plot(figures, learners):
@@ -45,11 +51,17 @@ if __name__ == "__main__":
     args = arguments(__doc__, encoder="also learn with the encoder", plot="redraw docs/images/curves.png")
     learners = list(LEARNERS)[: 3 if args.encoder else 2]
     figures = np.array(for_each(curves, NAMES, learners, args.split))
+    f1, right, capitals, lower_case = np.moveaxis(figures, -1, 0)
     rows = [
-        [size or "all", learner, *with_mean(figures[:, j, i].tolist())]
+        [size or "all", learner, *with_mean(f1[:, j, i].tolist()), right[:6, j, i].mean()]
         for i, size in enumerate(SIZES)
         for j, learner in enumerate(learners)
     ]
-    print_table(["examples", "learner", *SETS, "mean", "ad_facts"], rows)
+    print_table(["examples", "learner", *SETS, "mean", "ad_facts", "rows wholly right"], rows)
+    rows = [
+        [size or "all", *(of[:6, 1, i].mean() for of in (f1, capitals, lower_case))] for i, size in enumerate(SIZES)
+    ]
+    print_table(["examples", "as written", "in capitals", "in lower case"], rows)
+    print_table(["rows right from 20", *NAMES], [[who, *right[:, j, 1].tolist()] for j, who in enumerate(learners)])
     if args.plot:
-        plot(figures, learners)
+        plot(f1, learners)

@@ -52,10 +52,11 @@ def learned(name, examples, **options):
     return fieldcut.learn(unlabelled(name), examples=examples, **options)
 
 
-def scored(model, name, split, mapped=False):
-    """The reference scorer's figures for `model`."""
+def scored(model, name, split, mapped=False, recase=str):
+    """The reference scorer's figures for `model`. `recase` changes each character that keeps its length."""
     gold = read(f"{name}/{split}")
-    found = as_dicts(model.parse(texts_of(gold), confidence=False, threads=1))
+    texts = ["".join(new if len(new := recase(old)) == 1 else old for old in text) for text in texts_of(gold)]
+    found = as_dicts(model.parse(texts, confidence=False, threads=1))
     return reference.score(gold, reference.map_states(gold, found) if mapped else found)
 
 

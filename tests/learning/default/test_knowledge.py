@@ -97,3 +97,16 @@ def test_many_partial_examples_do_not_drown_a_few_whole_ones():
     gold = rows(whole, 200, 0, *choices)
     model = fieldcut.learn([row.text for row in gold], examples=examples)
     assert fieldcut.evaluate(model, gold).f1 > 95
+
+
+def test_a_field_s_name_is_a_cue_for_a_number_that_no_example_words_so():
+    rents, deposits = ("rent ${}", "${} a month"), ("deposit ${}", "${} security deposit")
+    rng = Random(0)
+
+    def line(deposit):
+        parts = [rng.choice(rents).format("[{}](rent)"), deposit.format("[{}](deposit)"), "no pets", "near the park"]
+        rng.shuffle(parts)
+        return parse_inline(", ".join(parts).format(rng.randrange(500, 999), rng.randrange(500, 999)))
+
+    model = fieldcut.learn([line(kind).text for kind in deposits * 100], examples=[line(deposits[0]) for _ in range(6)])
+    assert fieldcut.evaluate(model, [line(deposits[1]) for _ in range(50)]).f1 > 95

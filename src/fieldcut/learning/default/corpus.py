@@ -9,7 +9,7 @@ import numpy as np
 
 from fieldcut.arrays import Bools, Floats, Hashes, Ints, Offsets, offsets_of
 from fieldcut.lattice.forward_backward import posterior
-from fieldcut.lattice.scores import INSIDE, Posterior, Scores
+from fieldcut.lattice.scores import ENTER, INSIDE, Posterior, Scores
 from fieldcut.learning.default.masks import marked_tokens, mask_of
 from fieldcut.learning.default.seeds import find_seeds
 from fieldcut.records import Record
@@ -17,12 +17,14 @@ from fieldcut.text.features import constraint_keys, features_of
 from fieldcut.text.index import Index
 from fieldcut.text.tokens import Tokens
 
+_PHRASE = 6  # Spans of up to this many tokens, on average, count as phrases.
+
 
 @dataclass(frozen=True)
 class Corpus:
     """The examples come first, then the unlabelled texts."""
 
-    fields: int
+    labels: Sequence[str]
     tokens: Tokens
     context: Hashes  # (tokens, 2, CONTEXTS)
     keys: Hashes  # The feature of each row of weights, from row 1. The values of CONSTRAINT come first, in order.
@@ -53,8 +55,12 @@ class Corpus:
         mask, complete = mask_of(labels, examples, tokens, spans)
         none = np.zeros((len(rows), 0), np.float32)
         return Corpus(
-            len(labels), tokens, context, index.listed(), rows, caseless, lists, mask, complete, seeded, none, none[:0]
+            labels, tokens, context, index.listed(), rows, caseless, lists, mask, complete, seeded, none, none[:0]
         )
+
+    @property
+    def fields(self) -> int:
+        return len(self.labels)
 
     @property
     def offsets(self) -> Offsets:
@@ -88,6 +94,11 @@ class Corpus:
     def known(self) -> Bools:
         """Whether the examples settle the field of each of their tokens."""
         return self.in_fields() | self.complete.repeat(np.diff(self.offsets[: self.examples + 1]))
+
+    def shortness(self) -> float:
+        """1 if the examples' spans are phrases. It falls with the root of their length if they are whole sentences."""
+        spans = (self.mask[:, ENTER] > 0).sum()
+        return float(min(1.0, np.sqrt((_PHRASE * spans + 1) / (self.in_fields().sum() + 1))))
 
     def posterior(self, scores: Scores) -> Posterior:
         """What `scores` expect of every token, where the examples allow it."""

@@ -10,8 +10,8 @@ from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.flags import class_flags
 
 # The supervised CRF has few examples, so it drops half of its features on each visit and relies on dense ones.
-_SUPERVISED = Settings(rate=0.08, dropout=0.55, own_cut=1.6, transition_rate=0.3, dense_rate=0.19, margin=1.8)
-_STUDENT = Settings(rate=0.12, dropout=0.38, own_cut=0.17, transition_rate=0.3)
+_SUPERVISED = Settings(rate=0.08, dropout=0.51, own_cut=1.6, transition_rate=0.38, dense_rate=0.15, margin=1.8)
+_STUDENT = Settings(rate=0.12, dropout=0.41, own_cut=0.17, transition_rate=0.45)
 _PLAIN = Settings(rate=0.2, dropout=0.3, own_cut=0.8, transition_rate=0.1, margin=3.0)
 
 _VECTOR_LENGTH, _FLAG_LENGTH, _ENCODED_LENGTH = 2.0, 2.0, 1.2  # How much each counts beside a sparse feature.
@@ -28,8 +28,9 @@ _SUPERVISED_BUDGET, _SUPERVISED_SHARE = (60_000, 400_000), 6  # Its bounds, and 
 def fit_supervised(examples: Corpus, corpus: Corpus, rng: np.random.Generator) -> Scores:
     """What the examples say about every token of `corpus`, helped by vectors and word classes."""
     budget = int(np.clip(_SUPERVISED_SHARE * len(corpus.rows), *_SUPERVISED_BUDGET))
+    flag_length = _FLAG_LENGTH * examples.shortness()  # A word's class says little about the topic of a sentence.
     learned, applied = (
-        np.hstack([_VECTOR_LENGTH * part.vectors, _FLAG_LENGTH * class_flags(part, examples)], dtype=np.float32)
+        np.hstack([_VECTOR_LENGTH * part.vectors, flag_length * class_flags(part, examples)], dtype=np.float32)
         for part in (examples, corpus)
     )
     scores = _fit_examples(examples, learned, _SUPERVISED, budget, rng).scores(corpus.rows, applied)

@@ -1,4 +1,4 @@
-"""Cue words, such as "from" or "vol.", which the examples leave in no field and put beside one.
+"""Cue words: those, such as "from" or "vol.", that the examples put just outside a field, and the fields' own names.
 
 A CRF with few examples spreads its weight over many features, and the order of fields then outvotes a plain cue.
 """
@@ -6,13 +6,18 @@ A CRF with few examples spreads its weight over many features, and the order of 
 import numpy as np
 
 from fieldcut.arrays import owners
-from fieldcut.lattice.scores import ENTER, EXIT, Scores
+from fieldcut.lattice.scores import ENTER, EXIT, INSIDE, Scores
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.templates import classes_by
-from fieldcut.text.characters import PUNCTUATION
+from fieldcut.text.attributes import NEW_LINE, STEM
+from fieldcut.text.batch import Batch
+from fieldcut.text.characters import DIGIT, PUNCTUATION, SYMBOL
+from fieldcut.text.tokens import tokenise
 
 _WEIGHTS = {ENTER: 2.2, EXIT: 0.7}  # Of a cue before a field, and of one after it.
 _PRIOR = 1.0  # A cue is taken to have been beside this many more fields, drawn at random.
+_NAME_BONUS = 8.0  # For a number near the name of a field, until the examples show such numbers elsewhere.
+_NAME_REACH = 2  # How many words from the number the name may be.
 
 
 def cue_scores(corpus: Corpus) -> Scores:
@@ -34,4 +39,22 @@ def cue_scores(corpus: Corpus) -> Scores:
         lift = (counts / usual + _PRIOR) / (counts.sum(axis=1, keepdims=True) + _PRIOR)
         reliability = counts.sum(axis=1) / np.maximum(np.bincount(words[:marked], minlength=len(counts)), 1)
         scores.tokens[edges, row, :fields] = (_WEIGHTS[row] * reliability[:, None] * np.log(lift))[words[cues]]
+    return scores
+
+
+def name_scores(corpus: Corpus) -> Scores:
+    """A bonus for a number that is near a word of a field's name on the same line, as in "$900 security deposit"."""
+    scores, words = Scores.zeros(len(corpus.rows), corpus.fields), np.flatnonzero(corpus.tokens.kinds < SYMBOL)
+    stems, is_number = corpus.tokens.attributes[words, STEM], corpus.tokens.kinds[words] == DIGIT
+    lines, known = np.cumsum(corpus.tokens.spacing >= NEW_LINE)[words], np.flatnonzero(corpus.known())
+    names = tokenise(Batch.of(corpus.labels))
+    for field, name in enumerate(np.split(names.attributes[:, STEM], names.offsets[1:-1])):
+        is_name = np.isin(stems, name)
+        for side in (-1, 1):
+            in_reach = is_number.copy()
+            for distance in range(side, side * (_NAME_REACH + 1), side):
+                in_reach &= (np.roll(lines, distance) == lines) & ~np.roll(is_number, distance)
+                near = words[in_reach & np.roll(is_name, distance)]
+                is_right = corpus.mask[np.intersect1d(near, known), INSIDE, field] == 0
+                scores.tokens[near, INSIDE, field] += _NAME_BONUS * ((is_right.sum() + 1) / (len(is_right) + 1)) ** 2
     return scores

@@ -41,17 +41,17 @@ def word(weight: float, pseudo_share: float) -> list[Term]:
 
 # A field's first and last words, and the words that cue it.
 EDGES = (
-    Term(ENTER, "word", 0.4, 5.0, 0.6),
-    Term(EXIT, "word", 0.22, 5.0, 0.6),
+    Term(ENTER, "word", 0.48, 5.0, 0.6),
+    Term(EXIT, "word", 0.27, 5.0, 0.6),
     Term(ENTER, "neighbour before", 0.22, 5.0, 0.6),
     Term(EXIT, "neighbour after", 0.22, 5.0, 0.6),
 )
 CUTS = tuple(
     Term(row, f"{name} {side}", weight)
     for row, side in ((ENTER, "before"), (EXIT, "after"))
-    for name, weight in (("two shapes", 0.27), ("three shapes", 0.17), ("separator", 0.11), ("widest space", 0.15))
+    for name, weight in (("two shapes", 0.33), ("three shapes", 0.17), ("separator", 0.09), ("widest space", 0.13))
 )
-_ORDER = 1.85  # The weight of the order of fields, which competes with many terms for each token.
+_ORDER = 2.05  # The weight of the order of fields, which competes with many terms for each token.
 _TILT = 0.55  # How far a field's own length bends the rate of cuts that all fields share.
 _RIDGE = 0.1  # Added to the Gaussian's covariance, as a share of the mean variance.
 

@@ -8,7 +8,7 @@ from fieldcut.lattice.scores import ENTER, EXIT, IMPOSSIBLE, INSIDE, Scores
 from fieldcut.learning.default.constraints import Constraints
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.crf import fit_supervised
-from fieldcut.learning.default.cues import cue_scores
+from fieldcut.learning.default.cues import cue_scores, name_scores
 from fieldcut.learning.default.generative import CUTS, EDGES, Generative, Term, both_sides, word
 from fieldcut.text.characters import PUNCTUATION
 
@@ -21,9 +21,9 @@ _EMISSIONS = (
     *both_sides("near word", 0.11, 20.0, 0.5),
     *both_sides("pair", 0.08, 20.0, 0.5),
     *both_sides("neighbour's shape", 0.08),
-    *both_sides("spacing", 0.05),
+    *both_sides("spacing", 0.06),
     Term(INSIDE, "class", 0.0),
-    Term(INSIDE, "all classes", 0.5, 20.0, 0.1),
+    Term(INSIDE, "all classes", 0.5, 16.0, 0.08),
     *EDGES,
 )
 _LISTED = Term(INSIDE, "list", 0.5)
@@ -34,14 +34,14 @@ _ENCODED_COVERAGE = 0.25  # Below this share of tokens in fields the Gaussian fa
 _PASSES = 4
 _UNLABELLED = 0.15  # What a text's expected counts are worth beside an example's.
 _FIRST_PASS = 1.8  # In the first M-step, the unlabelled text weighs at most this many times the examples.
-# The supervised CRF is better at finding boundaries than at labelling tokens, so those scores weigh more.
-_SUPERVISED_ROWS = np.array([[0.95], [1.3], [1.3]], np.float32)
-_SUPERVISED_IN_EM, _GENERATIVE_IN_EM = 0.85, 0.9
+# The supervised CRF is better at finding the boundaries of short fields than at labelling tokens.
+_SUPERVISED_TOKENS, _SUPERVISED_CUTS = 0.95, 1.85
+_SUPERVISED_IN_EM, _GENERATIVE_IN_EM = 0.85, 0.77
 # The generative model's final weight, at that many examples. It falls slowly as more improve the supervised CRF.
-_GENERATIVE, _AT_EXAMPLES, _FALL = 1.15, 20, 0.2
+_GENERATIVE, _AT_EXAMPLES, _FALL = 1.55, 20, 0.2
 # It also falls with the share of tokens that are in fields, since one gap state explains other text badly.
-_COVERAGE = 0.2
-_SOFTNESS = 0.85  # The product is overconfident, and the student learns more from softer posteriors.
+_COVERAGE = 0.8
+_SOFTNESS = 0.67  # The product is overconfident, and the student learns more from softer posteriors.
 # A seed's bonus. More keeps fields true to their names, but lets a stray seed mislabel its neighbours. It is halved
 # for a field with that many examples, from which the CRF learns what its seeds are worth.
 _SEED_BONUS, _SEED_FADE = 4.5, 10
@@ -53,8 +53,9 @@ def teach(
 ) -> Scores:
     """Scores for every token of a corpus that has examples."""
     supervised = _with_unseen_fields(corpus, fit_supervised(corpus.part(np.arange(corpus.examples)), corpus, rng))
-    supervised = Scores(supervised.tokens * _SUPERVISED_ROWS, supervised.transitions)
-    supervised += seed_scores(corpus) + cue_scores(corpus) + constraints.scores(corpus)
+    supervised.tokens[:, INSIDE] *= _SUPERVISED_TOKENS
+    supervised.tokens[:, ENTER:] *= _SUPERVISED_CUTS * corpus.shortness()
+    supervised += seed_scores(corpus) + cue_scores(corpus) + name_scores(corpus) + constraints.scores(corpus)
     emissions = (*_EMISSIONS, _LISTED) if corpus.seeded.any() else _EMISSIONS
     encoded_weight = _ENCODED_WEIGHT * min(1.0, _coverage(corpus) / _ENCODED_COVERAGE)
     model = Generative.of(corpus, emissions, _CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], encoded_weight)
