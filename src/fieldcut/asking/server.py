@@ -48,7 +48,7 @@ class Server:
         try:
             import openai
         except ImportError:
-            raise FieldcutError("Asking needs the openai package: pip install 'fieldcut[llm]'") from None
+            raise FieldcutError('Asking needs an extra. In fieldcut\'s folder, run: pip install ".[llm]"') from None
         url = (url or os.environ.get("OPENAI_BASE_URL", "")).strip()
         self.model, self.host = model, _host(url)
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
