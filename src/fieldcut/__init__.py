@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from fieldcut.records import Record as Record
     from fieldcut.records import Span as Span
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names are imported on first use, so that `fieldcut --help` pays for neither NumPy nor Numba.
 _HOMES = {
