@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 from choosing import rounds
-from common import SETS, print_table, texts_of
+from common import SETS, print_table, reference, texts_of
 from protocol import arguments, drawn, for_each, learned, read, with_mean
 
 from fieldcut.evaluation.estimate import Estimate, estimated
 from fieldcut.learning.default.calibration import trial
 from fieldcut.learning.default.logistic import fit_logistic
-from fieldcut.models.evidence import EVIDENCE, OOV
+from fieldcut.models.evidence import EVIDENCE, NOVEL_OUTSIDE, OOV
 from fieldcut.records import checked_examples
 
 NAMES, SIZES, DRAWS = (*SETS, "statements"), (5, 20, 45), range(2)
@@ -46,6 +46,11 @@ def models(name, draw):
 
 def run_of(way, size, model, gold):
     span_evidence, span_right, evidence, right = trial(model.cutter, model.labels, checked_examples(gold))
+    coverage = np.mean(
+        [bool(label) for one in gold for label in reference.token_labels(one["text"], one["spans"])]
+    )
+    for each in (span_evidence, evidence):
+        each[:, NOVEL_OUTSIDE] *= coverage  # The priors are for a coverage of one.
     cuts = model.parse(texts_of(gold), threads=1).cuts
     estimate = estimated(model, cuts.record_confidence.mean().item(), len(gold))
     spans = span_evidence[:, :EVIDENCE], cuts.span_confidence, span_right

@@ -15,7 +15,7 @@ from fieldcut.learning.data import TrainingData
 from fieldcut.learning.default.corpus import Corpus
 from fieldcut.learning.default.logistic import fit_logistic
 from fieldcut.models.calibration import UNCHECKED_SPREAD, Calibration
-from fieldcut.models.evidence import CONSTANT, EVIDENCE
+from fieldcut.models.evidence import CONSTANT, EVIDENCE, NOVEL_OUTSIDE
 from fieldcut.models.fields import FieldCutter
 from fieldcut.models.parsed import Parsed
 from fieldcut.records import Record, trimmed
@@ -33,17 +33,22 @@ class _Prior(NamedTuple):
     mean: Doubles
     spread: Doubles
 
+    def at_coverage(self, coverage: float) -> "_Prior":
+        """A novel word outside fields says less, the more of the examples' words are outside too."""
+        return self._replace(mean=self.mean * np.where(np.arange(EVIDENCE) == NOVEL_OUTSIDE, coverage, 1))
+
 
 # `benchmarks/confidence.py --split dev --priors` prints the means.
 _SPREAD = np.array([0.3, 0.1, 0.5, 0.1, 0.1, 0.1, 0.1, 0.1])
-_SPANS = _Prior(np.array([0.55, 0.47, -8.0, -0.08, -1.39, -0.6, -0.31, -1.54]), _SPREAD)
-_RECORDS = _Prior(np.array([-1.03, 0.57, -8.0, 0.57, -1.21, -2.17, -0.44, -0.78]), _SPREAD)
+_SPANS = _Prior(np.array([1.01, 0.53, -8.0, -0.28, -1.0, -0.98, -0.25, -1.31]), _SPREAD)
+_RECORDS = _Prior(np.array([-0.08, 0.62, -8.0, 0.17, -0.89, -4.97, -0.14, -0.64]), _SPREAD)
 _FIELD_SPREAD = 0.5
-_UNTAUGHT_SPANS, _UNTAUGHT_RECORDS = 2.5, 4.5  # What having no examples costs in log-odds, since nothing is novel then.
+_FOLD_HANDICAP = 0.3  # In log-odds. A fold learns from fewer examples and less text than the model does.
+_UNTAUGHT_SPANS, _UNTAUGHT_RECORDS = 3.0, 5.0  # What having no examples costs in log-odds, since nothing is novel then.
 # With r held-out answers right, no confidence is above 1 − 1 / (r + this). Higher lets a few examples claim more.
 _TRUST = 7
 # With n examples held out, the spread of the calibration is the first + the second / √n.
-_LEAST_ERROR, _FEW_ERROR = 0.2, 0.6
+_LEAST_ERROR, _FEW_ERROR = 0.17, 0.55
 
 
 def calibrate(
@@ -57,11 +62,13 @@ def calibrate(
         data.progress("Calibrating", done / len(folds))
         cutter = cutter_of(corpus.part(np.r_[learned, texts]))
         trials.append(trial(cutter, data.labels, [data.examples[i] for i in held_out.tolist()]))
-    prior = _Prior(np.r_[_SPANS.mean, np.zeros(corpus.fields)], np.r_[_SPANS.spread, [_FIELD_SPREAD] * corpus.fields])
-    spans, records, right, spread = prior.mean.copy(), _RECORDS.mean.copy(), np.zeros(2), UNCHECKED_SPREAD
+    of_spans, of_records = (prior.at_coverage(corpus.coverage()) for prior in (_SPANS, _RECORDS))
+    of_spans = _Prior(np.r_[of_spans.mean, np.zeros(corpus.fields)], np.r_[_SPREAD, [_FIELD_SPREAD] * corpus.fields])
+    spans, records, right, spread = of_spans.mean, of_records.mean, np.zeros(2), UNCHECKED_SPREAD
     if trials:
         span_evidence, span_right, record_evidence, record_right = map(np.concatenate, zip(*trials, strict=True))
-        spans, records = _logistic(span_evidence, span_right, prior), _logistic(record_evidence, record_right, _RECORDS)
+        spans = _logistic(span_evidence, span_right, of_spans)
+        records = _logistic(record_evidence, record_right, of_records)
         right = np.array([span_right.sum(), record_right.sum()])
         spread = _LEAST_ERROR + _FEW_ERROR / np.sqrt(len(record_right))
     elif not corpus.examples:
@@ -101,4 +108,6 @@ def trial(
 
 def _logistic(evidence: Floats, right: Bools, prior: _Prior) -> Doubles:
     columns = np.broadcast_to(np.arange(len(prior.mean)), evidence.shape)
-    return fit_logistic(columns, evidence.astype(np.float64), right, prior.mean, prior.spread**-2, _STEPS)
+    handicap = _FOLD_HANDICAP * (np.arange(len(prior.mean)) == CONSTANT)
+    found = fit_logistic(columns, evidence.astype(np.float64), right, prior.mean - handicap, prior.spread**-2, _STEPS)
+    return np.asarray(found + handicap)

@@ -95,6 +95,10 @@ class Corpus:
         """Whether the examples settle the field of each of their tokens."""
         return self.in_fields() | self.complete.repeat(np.diff(self.offsets[: self.examples + 1]))
 
+    def coverage(self) -> float:
+        """The share of the examples' tokens that are in fields, of those that they settle."""
+        return float((self.in_fields().sum() + 1) / (self.known().sum() + 1))
+
     def shortness(self) -> float:
         """1 if the examples' spans are phrases. It falls with the root of their length if they are whole sentences."""
         spans = (self.mask[:, ENTER] > 0).sum()

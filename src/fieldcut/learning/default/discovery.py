@@ -108,7 +108,7 @@ def _from_seeds(corpus: Corpus, phrasing: Phrasing) -> Floats:
 def _from_clusters(corpus: Corpus, model: Generative, phrasing: Phrasing, rng: np.random.Generator) -> Floats:
     """Cluster the phrases into too many fields, several times over, and merge all the clusters that belong together."""
     count, phrases, words = _SURPLUS * corpus.fields, phrasing.phrases, classes_by(corpus, "word") - 1
-    many = replace(corpus, fields=count, mask=Scores.zeros(0, count).tokens)
+    many = replace(corpus, labels=[""] * count, mask=Scores.zeros(0, count).tokens)
     roles, topics = corpus.vectors[:, :ROLE], corpus.vectors[:, ROLE : ROLE + TOPIC]
     points = means(np.hstack([roles, _TOPIC_LENGTH * topics]), phrases)
     uses, shares, usage = np.bincount(words), [], []

@@ -57,7 +57,7 @@ def teach(
     supervised.tokens[:, ENTER:] *= _SUPERVISED_CUTS * corpus.shortness()
     supervised += seed_scores(corpus) + cue_scores(corpus) + name_scores(corpus) + constraints.scores(corpus)
     emissions = (*_EMISSIONS, _LISTED) if corpus.seeded.any() else _EMISSIONS
-    encoded_weight = _ENCODED_WEIGHT * min(1.0, _coverage(corpus) / _ENCODED_COVERAGE)
+    encoded_weight = _ENCODED_WEIGHT * min(1.0, corpus.coverage() / _ENCODED_COVERAGE)
     model = Generative.of(corpus, emissions, _CUTS, corpus.encoded[:, :_ENCODED_DIMENSIONS], encoded_weight)
     known, whole = np.flatnonzero(corpus.known()), np.flatnonzero(corpus.complete)
     labelled = max(1.0, corpus.examples * len(known) / max(1, len(corpus.mask)))  # A partial example counts in part.
@@ -74,7 +74,7 @@ def teach(
     for done in range(_PASSES):
         progress(done / _PASSES)
         generative = estimated(fixed + _GENERATIVE_IN_EM * generative, _UNLABELLED)
-    weight = _GENERATIVE * (_AT_EXAMPLES / labelled) ** _FALL * _coverage(corpus) ** _COVERAGE
+    weight = _GENERATIVE * (_AT_EXAMPLES / labelled) ** _FALL * corpus.coverage() ** _COVERAGE
     return constraints.hold_counts(corpus, _SOFTNESS * (supervised + weight * generative))
 
 
@@ -87,11 +87,6 @@ def seed_scores(corpus: Corpus) -> Scores:
     shown = (corpus.mask[:, ENTER, :fields] > 0).sum(axis=0)
     scores.tokens[:, INSIDE, :fields] = corpus.seeded * (_SEED_BONUS * precision**2 * _SEED_FADE / (_SEED_FADE + shown))
     return scores
-
-
-def _coverage(corpus: Corpus) -> float:
-    """The share of the examples' tokens that are in fields, of those that they settle."""
-    return float((corpus.in_fields().sum() + 1) / (corpus.known().sum() + 1))
 
 
 def _with_unseen_fields(corpus: Corpus, supervised: Scores) -> Scores:
