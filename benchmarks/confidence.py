@@ -46,9 +46,7 @@ def models(name, draw):
 
 def run_of(way, size, model, gold):
     span_evidence, span_right, evidence, right = trial(model.cutter, model.labels, checked_examples(gold))
-    coverage = np.mean(
-        [bool(label) for one in gold for label in reference.token_labels(one["text"], one["spans"])]
-    )
+    coverage = np.mean([bool(label) for one in gold for label in reference.token_labels(one["text"], one["spans"])])
     for each in (span_evidence, evidence):
         each[:, NOVEL_OUTSIDE] *= coverage  # The priors are for a coverage of one.
     cuts = model.parse(texts_of(gold), threads=1).cuts

@@ -45,6 +45,7 @@ def test_the_kernel_finds_the_novelty_that_is_defined(text, fields, seed):
     weights = Weights.zeros(len(corpus.keys), 0, fields)
     weights.rows[1:] = rng.normal(0, 0.5, weights.rows[1:].shape).astype(np.float16)
     novelty = Novelty(*(rng.random(table.shape) < 0.6 for table in Novelty.everywhere(True, len(corpus.keys), fields)))
+    novelty = novelty._replace(features=rng.integers(3, size=novelty.features.shape, dtype=np.uint8))
     no_edges = np.empty(0, np.int64), np.empty(0, np.float32)
     cutter = FieldCutter.of(weights, corpus.keys, corpus.rows, *no_edges, corpus.lists, novelty)
     _, of_spans, of_record = cutter.weighed(Batch.of([text]))

@@ -2,7 +2,8 @@
 
 A student is sure of whatever it taught itself, so its posterior is not enough. Most of the evidence is novelty: how
 much of a prediction no example shows. A word's novelty is the cube of the share of its NOVELTY_FEATURES that the
-student has weights for, and that no example has on a word in the same field.
+student has weights for, and that no example has on a word in the same field. A feature counts twice if the text has it
+so often that the examples must have missed a whole kind of row.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fieldcut.arrays import Bools, Floats, Hashes, Ints
+from fieldcut.arrays import Bools, Bytes, Floats, Hashes, Ints
 from fieldcut.compiled import step
 from fieldcut.lattice.forward_backward import span_posterior
 from fieldcut.lattice.scores import GAP
@@ -28,6 +29,7 @@ NOVEL_TRANSITIONS, NOVEL_COUNTS = range(6, 8)  # How many of its transitions, an
 EVIDENCE = 8
 
 COUNTS = 3  # A record has a field never, once, or more often.
+TWICE = 2  # The most that a feature counts.
 STARTS, ENDS, FIELDS = range(3)  # The rows of an array of spans.
 
 _ALL_NOVEL = len(NOVELTY_FEATURES) ** 3
@@ -38,17 +40,17 @@ _SURE = 1e-4  # No posterior is taken to be nearer than this to 0 or 1.
 class Novelty(NamedTuple):
     """What no example shows. With K fields, index K stands for no field, or for the start or the end of a record."""
 
-    features: Bools  # (features, K + 1) a feature, on a word in a field
+    features: Bytes  # (features, K + 1) how many times a feature counts, on a word in a field
     transitions: Bools  # (K + 1, K + 1, 2) one field after another, without and with words between them
     counts: Bools  # (K, COUNTS) a field, so many times in a record
 
     @staticmethod
     def everywhere(novel: bool, features: int, fields: int) -> Novelty:
         """Tables in which everything is novel, or nothing is."""
-        shapes = (features, fields + 1), (fields + 1, fields + 1, 2), (fields, COUNTS)
-        return Novelty(*(np.full(shape, novel) for shape in shapes))
+        of_features = np.full((features, fields + 1), novel, np.uint8)
+        return Novelty(of_features, np.full((fields + 1, fields + 1, 2), novel), np.full((fields, COUNTS), novel))
 
-    def stored(self) -> dict[str, Bools]:
+    def stored(self) -> dict[str, Bools | Bytes]:
         """All that `restored` needs."""
         return {f"novelty_{name}": table for name, table in self._asdict().items()}
 
@@ -56,11 +58,14 @@ class Novelty(NamedTuple):
     def restored(stored: Stored, features: int, fields: int) -> Novelty:
         """The tables that were stored."""
         tables = Novelty.everywhere(False, features, fields).stored().items()
-        return Novelty(*(stored.array(name, np.bool_, table.shape) for name, table in tables))
+        found = Novelty(*(stored.array(name, table.dtype.type, table.shape) for name, table in tables))
+        if (found.features > TWICE).any():
+            raise ValueError("its table of novel features is out of range")
+        return found
 
 
 @step
-def sum_words(attributes: Hashes, found: Ints, path: Ints, novel_features: Bools, sums: Ints) -> float:
+def sum_words(attributes: Hashes, found: Ints, path: Ints, novel_features: Bytes, sums: Ints) -> float:
     """Set `sums[t]` to the number of words before token t, and their novelty. Return the out-of-vocabulary rate.
 
     `found` has the rows of each token's features. The rate is near 1 in another script, and near 0 if half of the

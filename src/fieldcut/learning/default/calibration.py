@@ -43,6 +43,7 @@ _SPREAD = np.array([0.3, 0.1, 0.5, 0.1, 0.1, 0.1, 0.1, 0.1])
 _SPANS = _Prior(np.array([1.01, 0.53, -8.0, -0.28, -1.0, -0.98, -0.25, -1.31]), _SPREAD)
 _RECORDS = _Prior(np.array([-0.08, 0.62, -8.0, 0.17, -0.89, -4.97, -0.14, -0.64]), _SPREAD)
 _FIELD_SPREAD = 0.5
+_LOOSE_SPREAD, _FAR_WORSE = 1.5, 1.0  # Noisy examples need a loose prior, which is taken if it is lower by so much.
 _FOLD_HANDICAP = 0.3  # In log-odds. A fold learns from fewer examples and less text than the model does.
 _UNTAUGHT_SPANS, _UNTAUGHT_RECORDS = 3.0, 5.0  # What having no examples costs in log-odds, since nothing is novel then.
 # With r held-out answers right, no confidence is above 1 − 1 / (r + this). Higher lets a few examples claim more.
@@ -107,7 +108,14 @@ def trial(
 
 
 def _logistic(evidence: Floats, right: Bools, prior: _Prior) -> Doubles:
+    """The weights. Their constant leaves the prior's if the answers are far worse than that expects."""
     columns = np.broadcast_to(np.arange(len(prior.mean)), evidence.shape)
-    handicap = _FOLD_HANDICAP * (np.arange(len(prior.mean)) == CONSTANT)
-    found = fit_logistic(columns, evidence.astype(np.float64), right, prior.mean - handicap, prior.spread**-2, _STEPS)
-    return np.asarray(found + handicap)
+    is_constant = np.arange(len(prior.mean)) == CONSTANT
+    mean = prior.mean - _FOLD_HANDICAP * is_constant
+    usual, loose = (
+        fit_logistic(columns, evidence.astype(np.float64), right, mean, spread**-2, _STEPS)
+        for spread in (prior.spread, np.where(is_constant, _LOOSE_SPREAD, prior.spread))
+    )
+    return np.asarray(
+        (loose if loose[CONSTANT] < usual[CONSTANT] - _FAR_WORSE else usual) + _FOLD_HANDICAP * is_constant
+    )

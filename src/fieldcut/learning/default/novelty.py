@@ -7,8 +7,10 @@ from fieldcut.lattice.linear import Weights
 from fieldcut.lattice.scores import GAP, Scores
 from fieldcut.lattice.viterbi import best_path
 from fieldcut.learning.default.corpus import Corpus
-from fieldcut.models.evidence import COUNTS, Novelty
+from fieldcut.models.evidence import COUNTS, TWICE, Novelty
 from fieldcut.text.characters import PUNCTUATION
+
+_EXPECTED = 4  # A feature is surprisingly absent if examples drawn at random would have had it this many times.
 
 
 def novelty_of(corpus: Corpus, student: Weights) -> Novelty:
@@ -21,7 +23,11 @@ def novelty_of(corpus: Corpus, student: Weights) -> Novelty:
     scores = student.scores(rows, corpus.vectors[: len(rows), :0])
     path = best_path(Scores(scores.tokens + corpus.mask, scores.transitions), offsets)
     states, is_word = np.where(path.fields == GAP, fields, path.fields), corpus.tokens.kinds[: len(rows)] != PUNCTUATION
-    novelty.features[rows[is_word] - 1, states[is_word, None]] = False
+    novelty.features[rows[is_word] - 1, states[is_word, None]] = 0
+    in_text, in_examples = (
+        np.bincount(each.ravel(), minlength=len(corpus.keys) + 1)[1:] for each in (corpus.rows, rows)
+    )
+    novelty.features[(in_examples == 0) & (in_text * len(rows) > _EXPECTED * len(corpus.rows))] = TWICE
 
     # All the examples' spans in a row, with the state `fields` at the start and the end of each example.
     firsts = np.flatnonzero(path.enters)
