@@ -104,7 +104,7 @@ def damaged_array(draw, array):
     extremes = [0, 1]
     if array.dtype.kind != "b":
         bounds = (np.finfo if array.dtype.kind == "f" else np.iinfo)(array.dtype)
-        extremes += [-1, 2, 60_000, -60_000, bounds.min, bounds.max]
+        extremes += [n for n in (-1, 2, 60_000, -60_000, bounds.min, bounds.max) if bounds.min <= n <= bounds.max]
     if array.dtype.kind == "f":
         extremes += [bounds.tiny, np.nan, np.inf]
     array = array.copy()
