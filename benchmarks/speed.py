@@ -107,10 +107,10 @@ def start(records):
     with tempfile.TemporaryDirectory() as folder:
         environment = {**os.environ, "NUMBA_CACHE_DIR": folder, "PYTHONDONTWRITEBYTECODE": ""}
         run = partial(subprocess.run, check=True, capture_output=True, text=True, env=environment, cwd=folder)
-        lesson = [EXAMPLES / "citations.txt", "--examples", EXAMPLES / "five.txt"]
-        cut = partial(run, [*COMMAND, "cut", *lesson, "-o", "out.csv"])
+        inputs = [EXAMPLES / "citations.txt", "--examples", EXAMPLES / "five.txt"]
+        cut = partial(run, [*COMMAND, "cut", *inputs, "-o", "out.csv"])
         first, first_time = timed(cut)
-        run([*COMMAND, "learn", *lesson, "-o", "model"])
+        run([*COMMAND, "learn", *inputs, "-o", "model"])
         citation = (EXAMPLES / "citations.txt").read_text("utf-8").splitlines()[-1]
         commands = {
             "import numba": partial(run, [sys.executable, "-c", "import numba"]),
