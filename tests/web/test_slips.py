@@ -1,5 +1,7 @@
 """Everyday slips of the hand, in a real browser. None may change an answer unseen."""
 
+import json
+
 import pytest
 from labelling_driver import Person, saved
 
@@ -94,6 +96,26 @@ def test_accept_takes_the_name_that_is_being_typed(beginner, answers):
     beginner.type("flat")
     beginner.click("#accept")
     assert saved(answers) == {text: [(0, 6, "flat")]}
+
+
+def test_accept_does_not_make_a_field_of_half_a_name(person, answers, stock):
+    person.correct(stock[text := person.text])
+    person.drag(0, 1)
+    person.type("pri")
+    person.click("#accept")
+    assert text not in saved(answers) and "Tab for “price”" in person.page.inner_text("#hint")
+    person.press("Tab", "Enter")
+    assert saved(answers)[text] == [(0, 1, "price"), *stock[text]]
+
+
+def test_a_proposal_that_predates_some_fields_is_replaced_once_they_are_learned(visit, texts, answers, stock):
+    first = next(iter(stock))
+    answers.write_text(json.dumps({"text": first, "spans": [{"start": 2, "end": 6, "label": "item"}], "partial": True}))
+    person = visit(texts)
+    person.correct(stock[person.text])
+    person.accept()
+    person.wait_for_proposal()
+    assert labels(person.spans) == ["item", "price", "town"]
 
 
 def test_a_digit_is_a_fields_number_unless_a_name_follows_it(beginner):

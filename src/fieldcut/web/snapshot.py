@@ -73,6 +73,7 @@ class Snapshot:
         return self._described(self._as_asked(record) if is_asked else record) | {
             "proposed": is_asked or record.confidence is not None,
             "asked": is_asked,
+            "learned": self.model.labels if self.model else (),  # The fields that the model could have proposed
             "tokens": list(zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)),
             "answer": answer and answer.to_json(),
         }

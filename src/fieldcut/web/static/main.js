@@ -108,6 +108,7 @@ function hasBeenSeen(event) {
 
 function accept(event) {
   if (!work.draft || acting) return;
+  if (picker.isUnfinished) return say(`Press Tab for “${picker.completion}”, or Enter for a new field.`);
   picker.commit();
   if (picker.name) return say(`Select the words for “${picker.name}”, or press Esc.`);
   if (!hasBeenSeen(event)) return;

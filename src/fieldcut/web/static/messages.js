@@ -38,8 +38,9 @@ function saving(about, { state, isCorrected }) {
   return state.learning ? ["learning", `${where} · learning`] : ["", where];
 }
 
-function rowNote(about, { draft: { row }, state, isEdited, isDrawn }) {
+function rowNote(about, { draft: { row }, state, isEdited, isDrawn, isOutdated }) {
   if (isEdited) return "edited";
+  if (isOutdated && state.learning) return "a proposal with the new fields is on its way…";
   if (isDrawn) return "drawn at random, proposed by the model";
   if (row.asked) return `proposed by ${about.asker ?? "a language model"}`;
   const part = row.answer ? "partly filled in, the rest " : "";

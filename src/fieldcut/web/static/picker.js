@@ -35,6 +35,11 @@ export class Picker {
     return this.name && this.fields.starting(this.name)[0];
   }
 
+  /** Whether the name in the box is only the start of a field's. */
+  get isUnfinished() {
+    return Boolean(this.editor.selection && this.completion) && !this.fields.names.includes(this.name);
+  }
+
   get #digits() {
     return this.#input.value.match(/^\d+$/)?.[0];
   }

@@ -44,6 +44,13 @@ export class Work {
     return this.checking !== null && this.#drawn.has(this.draft?.row.text) && this.draft.row.proposed;
   }
 
+  /** Whether fields have been added or removed since the model that proposed the open row's cut. */
+  get isOutdated() {
+    const { proposed, asked, learned } = this.draft.row;
+    const saved = this.state.fields.map(([name]) => name);
+    return proposed && !asked && (saved.length !== learned.length || saved.some((name) => !learned.includes(name)));
+  }
+
   /** Carry on from before a reload, or else start on the next row. */
   async start() {
     const saved = JSON.parse(sessionStorage.getItem(this.storageKey));
@@ -94,18 +101,17 @@ export class Work {
   }
 
   /**
-   * Fetch the open row again. A newer model's cut of it is returned, to be offered. A first proposal, a language
-   * model's answer, a changed answer, or whatever replaces a proposal of a field that is gone, is shown at once, unless
-   * the row is edited or `inUse()`.
+   * Fetch the open row again. A newer model's cut of it is returned, to be offered. A first proposal, one for a
+   * different set of fields, a language model's answer or a changed answer is shown at once, unless the row is edited
+   * or `inUse()`.
    */
   async newerCut(inUse) {
     const latest = await this.#fetch(this.draft.row.text);
     const { row, spans } = this.draft;
-    const saved = new Map(this.state.fields);
-    const isOutdated = !row.asked && row.spans.some((span) => !saved.has(span.label));
-    const isFirst = !row.proposed || isOutdated || (latest.asked && !row.asked);
-    if (same(latest.spans, row.spans) && latest.proposed === row.proposed && latest.asked === row.asked) return null;
-    if (isFirst && !this.isEdited && !inUse()) this.#show(latest);
+    const isFirst = !row.proposed || this.isOutdated || (latest.asked && !row.asked);
+    if (same(latest.spans, row.spans) && latest.proposed === row.proposed && latest.asked === row.asked) {
+      row.learned = latest.learned;
+    } else if (isFirst && !this.isEdited && !inUse()) this.#show(latest);
     else if (latest.proposed && !same(latest.spans, spans) && !this.isDrawn) return latest;
     return null;
   }
@@ -282,7 +288,9 @@ export class Work {
     this.#edits = new Map([...this.#edits].map(([text, edits]) => [text, renamed(edits, renames)]));
     const order = this.fields.names.map((name) => newName(name, renames));
     this.#updateFields(order, spans && renamed(spans, renames));
-    if (row) this.#show({ ...follow(row), answer: follow(row.answer) }, renamed(spans, renames));
+    if (!row) return;
+    const learned = [...new Set(row.learned.map((name) => newName(name, renames)))].filter(Boolean);
+    this.#show({ ...follow(row), answer: follow(row.answer), learned }, renamed(spans, renames));
   }
 
   /** A field is shown for as long as an answer, an edit or the open row has it. */
