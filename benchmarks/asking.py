@@ -7,6 +7,7 @@ python benchmarks/asking.py real --url URL --model NAME
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import sys
@@ -98,6 +99,12 @@ def plot(figures):
     figure.savefig(DOCS / "images" / "asking.png", dpi=90)
 
 
+def children_seconds():
+    """The CPU time of every command that has ended."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def scale(folder, args):
     """The whole command on citations that are nearly all distinct. The server replies at once."""
     (examples, gold), recorded = standin.table("grobid"), standin.recorded()
@@ -114,12 +121,13 @@ def scale(folder, args):
             file.writelines(f"[{row}] {chance.choice(gold)['text']}\n" for row in range(rows))
         command = [*COMMAND, "cut", folder / "rows.txt", "--examples", saved(folder / "examples.jsonl", examples)]
         with serving(Renumbered()) as (options, sent):
-            start = time.perf_counter()
+            start, used = time.perf_counter(), children_seconds()
             peak = subprocess.check_output(
                 [sys.executable, "-c", PEAK, *command, *options, "-o", folder / f"{rows}.parquet"]
             )
-        results.append([f"{rows:,}", len(sent), time.perf_counter() - start, round(float(peak))])
-    print_table(["citations", "asked", "seconds", "peak MB"], results)
+        seconds = time.perf_counter() - start, children_seconds() - used
+        results.append([f"{rows:,}", len(sent), *seconds, round(float(peak))])
+    print_table(["citations", "asked", "seconds", "CPU seconds", "peak MB"], results)
 
 
 def real(folder, args):
