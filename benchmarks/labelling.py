@@ -31,12 +31,13 @@ GLANCE = 0.55  # Seconds. The page takes no Enter until a row has been in view f
 # Milliseconds from Enter going down to the end of the frame that draws the next row.
 STOPWATCH = """() => {
   window.waits = [];
+  const now = () => Performance.prototype.now.call(performance); // The driver moves the page's own clock on.
   let pressed = null;
   addEventListener("keydown", (event) => { pressed = event.key === "Enter" ? event.timeStamp : null; }, true);
   new MutationObserver(() => {
     const start = pressed;
     pressed = null;
-    if (start) requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - start)));
+    if (start) requestAnimationFrame(() => setTimeout(() => waits.push(now() - start)));
   }).observe(document.getElementById("record"), {childList: true});
 }"""
 

@@ -12,6 +12,7 @@ from labelling_driver import Person, Served, find_browser, launch
 
 from fieldcut import FieldcutWarning
 
+LOCAL = ("http://127.0.0.1:", "blob:http://127.0.0.1:", "file:")
 ITEMS = ["bike", "oak table", "wool coat", "desk lamp", "steel kettle"]
 TOWNS = ["Leeds", "York", "Bath", "Truro", "Derby", "Hull"]
 
@@ -81,12 +82,26 @@ def browser():
         yield launch(playwright)
 
 
+@pytest.fixture(scope="package")
+def profile(browser):
+    """One browser profile for all tests, which saves time. What the page stores is kept by answers file."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    context.new_page()  # It keeps the window open.
+    return context
+
+
 @pytest.fixture
-def new_tab(browser):
-    """Opens tabs of one browser profile. A script error or a request to another site fails the test."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}, reduced_motion="reduce"), []
-    context.on("weberror", lambda error: faults.append(error.error.stack))
-    context.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
-    yield context.new_page
-    context.close()
+def new_tab(profile):
+    """Opens tabs. A script error or a request to another site fails the test."""
+    tabs, faults = [], []
+
+    def open_tab():
+        tabs.append(tab := profile.new_page())
+        tab.on("pageerror", lambda error: faults.append(error.stack))
+        tab.on("request", lambda request: request.url.startswith(LOCAL) or faults.append(request.url))
+        return tab
+
+    yield open_tab
+    for tab in tabs:
+        tab.close()
     assert faults == []

@@ -112,12 +112,12 @@ def test_everything_can_be_done_by_keyboard_and_edges_by_mouse(new_tab, tmp_path
         assert person.text != first and list(saved(answers)) == [first]
 
 
-def test_the_browser_reaches_the_page_without_being_given_the_token(browser, texts, tmp_path, monkeypatch):
+def test_the_browser_reaches_the_page_without_being_given_the_token(new_tab, texts, tmp_path, monkeypatch):
     opened = queue.Queue()
     monkeypatch.setattr(webbrowser, "open", opened.put)
-    with Served(texts) as command, browsing(command.address, tmp_path), browser.new_page() as page:
+    with Served(texts) as command, browsing(command.address, tmp_path):
         argument = opened.get()
-        assert command.address.split("/")[-2] not in argument and Person(page, argument).text
+        assert command.address.split("/")[-2] not in argument and Person(new_tab(), argument).text
     assert not list(tmp_path.glob(".fieldcut-*"))
 
 
