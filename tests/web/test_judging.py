@@ -1,6 +1,7 @@
 """What the page shows for judging the cut: the table, its search, the distinct values and the spot check."""
 
 import json
+from itertools import pairwise
 
 import pytest
 from labelling_driver import Person, saved
@@ -70,12 +71,15 @@ def test_with_every_row_answered_all_are_right(serve, texts, answer):
     assert serve(texts).state["right"] == [1, 1]
 
 
-def test_no_fields_name_runs_off_the_side_of_the_row(visit, tmp_path):
-    spans = [{"start": 2 * at, "end": 2 * at + 1, "label": "StreetNamePostDirectional"} for at in range(9)]
+def test_no_fields_name_runs_off_the_row_or_into_another(visit, tmp_path):
+    names = ["StreetNamePostDirectional", "StreetNamePreDirectional", "Zip"] * 3
+    spans = [{"start": 2 * at, "end": 2 * at + 1, "label": name} for at, name in enumerate(names)]
     (tmp_path / "stock.jsonl").write_text(json.dumps({"text": "N S E W N S E W N", "spans": spans}))
     person = visit(tmp_path / "stock.jsonl")
     person.open(1)
-    assert len(person.spans) == 9 and not person.page.eval_on_selector_all("#record", IS_CUT_OFF)
+    assert len(person.spans) == 9 and not person.page.eval_on_selector_all("#record, .tag", IS_CUT_OFF)
+    tags = person.page.eval_on_selector_all(".tag", "all => all.map(each => each.getBoundingClientRect())")
+    assert all(one["right"] < other["left"] or one["bottom"] < other["top"] for one, other in pairwise(tags))
 
 
 @pytest.mark.filterwarnings("ignore::fieldcut.FieldcutWarning")

@@ -284,9 +284,9 @@ export class Editor {
     marks.forEach((mark, index) => {
       if (index) {
         const [one, other] = [marks[index - 1], mark].map(tagOf);
-        const overlap = Math.min(one.right, other.right) - Math.max(one.left, other.left) + 6;
-        const isOnSameLine = Math.abs(one.top - other.top) < 4;
-        if (isOnSameLine && overlap > 0) marks[index - 1].style.marginInlineEnd = `${overlap + 1}px`;
+        const [toRight, toLeft] = [one.right - other.left + 6, other.right - one.left + 6];
+        const touches = Math.abs(one.top - other.top) < 4 && toRight > 0 && toLeft > 0;
+        if (touches) marks[index - 1].style.marginInlineEnd = `${(this.backwards ? toLeft : toRight) + 1}px`;
       }
       const left = tagOf(mark).left - this.#node.getBoundingClientRect().left - this.#node.clientLeft;
       if (left < 0 || left + tagOf(mark).width > this.#node.clientWidth) mark.before(element("br"));
