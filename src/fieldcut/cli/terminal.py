@@ -46,7 +46,7 @@ def compile_notice() -> Iterator[None]:
         def on_start(self, _: Any) -> None:
             if not self.given:
                 self.given = True
-                say("Compiling for this machine. It takes a little while, and later runs skip it.")
+                say("Compiling some code on its first use. It takes a little while, and later runs reuse it.")
 
         def on_end(self, _: Any) -> None:
             pass
