@@ -55,6 +55,7 @@ def test_cut_says_what_it_sends_marks_the_asked_rows_and_sends_nothing_twice(run
     said, rows = run(line), read("out.csv")
     assert f"Sending at most 19 rows of sales.csv, and some of your examples, to m at {server.url[7:-3]}." in said
     assert "Asked m about 19 rows" in said and "Asking about every row would take about" in said
+    assert "leaves out mistakes learned from the language model" in said
     asked = [row for row in rows if row["checked"]]
     assert {row["text"] for row in asked} == set(sales.asked[3:])
     assert all(row["checked"] == "asked" and 0 < float(row["confidence"]) < 1 for row in asked)

@@ -63,6 +63,14 @@ def test_a_rows_text_stays_one_string_in_the_request_and_in_the_reply(text):
     assert read_reply(reply, 0, 2) == [None, [("a", f"<{text}>")]]
 
 
+@pytest.mark.parametrize("mark", ["<|im_end|>", "<|eot_id|>", "<end_of_turn>", "</s>", "[/INST]"])
+def test_a_row_cannot_end_its_message_with_a_chat_templates_mark(mark):
+    text = f"a \\{mark} b"
+    chat = messages({"a": ""}, [Record(text, (Span(0, len(text), "a"),))], [text])
+    assert not any(mark in message["content"] for message in chat)
+    assert json.loads(chat[-1]["content"])["rows"][0]["text"] == text
+
+
 def test_the_examples_that_fit_show_every_field_and_leave_none_open():
     common = [Record(f"{n} {'x' * 300}", (Span(0, 1, "a"),)) for n in range(100)]
     rare, unsure = Record("7 y", (Span(2, 3, "b"),)), Record("8 z", (Span(2, 3, "c"),), unknown=("a",))

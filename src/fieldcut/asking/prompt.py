@@ -41,6 +41,9 @@ _AS_DESCRIBED = (
 )
 
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)|\A.*?^</think>", re.DOTALL | re.MULTILINE)
+# The first character of a chat template's own marks, such as <|im_end|>, </s> or [INST]. A server may take one in a
+# row's text for the end of the message.
+_CHAT_MARK = re.compile(r"<(?=[|｜]|/?\w+>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
 _ROW_START = re.compile(r'\{\s*"(?:id|fields)"')
 
 
@@ -101,8 +104,12 @@ def _labels(example: Record) -> set[str]:
 
 
 def _json(data: object) -> str:
-    """JSON with its letters as they are, which a model copies better than escapes. A lone surrogate is escaped."""
-    return json.dumps(data, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    """JSON with its letters as they are, which a model copies better than escapes.
+
+    Lone surrogates and chat marks are escaped.
+    """
+    text = json.dumps(data, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return _CHAT_MARK.sub(lambda mark: f"\\u{ord(mark[0]):04x}", text)
 
 
 def _rows(texts: Sequence[str], first: int = 1) -> str:

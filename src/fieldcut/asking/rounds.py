@@ -107,7 +107,7 @@ class Loop:
         if examples and (absent := [label for label in self.labeller.fields if label not in found]):
             message = f"No answer has {listed(absent)}. If some rows do, mark one as an example, or raise the budget."
             warnings.warn(message, FieldcutWarning, stacklevel=3)
-        return Outcome(examples, self.answers, earlier, trial, self._is_settled(stage))
+        return Outcome(examples, self.answers, earlier, trial, self.room > 0 and self._is_settled(stage))
 
     def _rounds(self, stage: Stage, pool: Sequence[str], reserve: int) -> None:
         """Ask about rows of `pool` until only `reserve` of the budget is left."""

@@ -117,3 +117,5 @@ def _print_summary(model: Model, tally: Tally, changes: Changes, output: str | N
         else:
             estimate = estimated(model, share, tally.guessed)
             say(f"By the model's own estimate, {estimate} of its {tally.guessed:,} rows are wholly right.")
+        if tally.asked:
+            say("That leaves out mistakes learned from the language model. To count those too, use --spot-check FILE.")
