@@ -131,6 +131,16 @@ def test_a_server_that_goes_down_costs_none_of_the_finished_work(run, server):
     assert sum(row["checked"] == "asked" for row in read("out.csv")) == 8
 
 
+def test_having_nothing_to_learn_from_is_an_error_that_names_the_cause(run, server):
+    line = "cut {} --describe fields.txt --ask m --budget 8 -o out.csv"
+    Path("empty.txt").touch()
+    assert "empty.txt has no row to ask about" in run(line.format("empty.txt"), code=1)
+    server.fault = lambda *_: (503, {}, {"Retry-After-Ms": "1"})
+    assert "Check the server" in run(line.format("sales.csv"), code=1)
+    server.fault = lambda *_: "I cannot."
+    assert "ask another model" in run(line.format("sales.csv"), code=1)
+
+
 def test_a_kill_at_a_random_moment_loses_no_answer(run, sales, server):
     line, chance = "cut sales.csv --describe fields.txt --ask m --budget 32 -o out.csv", random.Random(1)
     fatal, delay = chance.randint(2, 3), chance.uniform(0, 0.1)

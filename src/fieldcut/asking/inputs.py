@@ -19,5 +19,9 @@ def answered(inputs: Inputs, labeller: Labeller, outcome: Outcome) -> Inputs:
     """`inputs`, with the answers of `outcome`."""
     inputs = replace(inputs, job=replace(inputs.job, asked={example.text: example for example in outcome.examples}))
     if not any(example.spans for example in inputs.examples) and not inputs.seeds:
-        raise FieldcutError(f"{labeller.name} found no field to learn from. Add --examples, or ask another model.")
+        if outcome.answers:
+            raise FieldcutError(f"{labeller.name} found no field to learn from. Add --examples, or ask another model.")
+        if labeller.failed:
+            raise FieldcutError(f"Every request to {labeller.host} failed. Check the server, and run the same again.")
+        raise FieldcutError(f"{inputs.job.source.name} has no row to ask about. Check the file, and --column.")
     return inputs
