@@ -184,3 +184,16 @@ def test_rows_keep_their_places_across_gaps_longer_than_a_chunk(run):
     book.save("in.xlsx")
     assert run("parse price in.xlsx -o out.xlsx").code == 0
     assert read_texts("out.xlsx", column="money") == ["£5", *[""] * 19_997, "£7"]
+
+
+def test_a_sheet_with_only_a_header_gains_the_names_of_the_new_columns(run):
+    workbook([["id", "text"]]).save("in.xlsx")
+    for _ in range(2):
+        assert run("parse price in.xlsx -o in.xlsx").code == 0
+        [header] = openpyxl.load_workbook("in.xlsx").active.values
+        assert header[:3] == ("id", "text", "money")
+
+
+def test_two_escapes_of_one_emoji_are_one_character():
+    workbook([["text"], ["oak _xD83D__xDE00_"]]).save("in.xlsx")
+    assert read_texts("in.xlsx") == ["oak 😀"]

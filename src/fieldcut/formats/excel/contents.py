@@ -118,7 +118,10 @@ def escaped(text: str) -> str:
 
 def unescaped(stored: str) -> str:
     """The text that `escaped` was given."""
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), stored) if "_x" in stored else stored
+    if "_x" not in stored:
+        return stored
+    units = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), stored)
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")  # An emoji takes two escapes.
 
 
 def _date_format(value: Any) -> str | None:

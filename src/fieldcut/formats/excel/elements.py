@@ -130,7 +130,7 @@ def _scan(xml: NDArray[np.uint8], depth: int, elements: Table, attributes: Table
         if start + 2 >= size:
             return count
         if xml[start + 1] == _BANG or xml[start + 1] == _QUERY:
-            at = _after_aside(xml, start)
+            at = _after_other_markup(xml, start)
         elif xml[start + 1] == _SLASH:
             at, depth = _next(xml, start, _GREATER) + 1, depth - 1
             if parent >= 0 and at <= size:
@@ -163,8 +163,8 @@ def _next(xml: NDArray[np.uint8], at: int, byte: int) -> int:
 
 
 @step
-def _after_aside(xml: NDArray[np.uint8], start: int) -> int:
-    """The end of a comment, which is -->, of CDATA, which is ]]>, or of an instruction, which is ?>."""
+def _after_other_markup(xml: NDArray[np.uint8], start: int) -> int:
+    """Where markup that is no tag ends: after --> for a comment, ]]> for CDATA, and ?> for an instruction."""
     at, is_end = start + 3, False
     while at < len(xml) and not is_end:
         at = _next(xml, at, _GREATER) + 1

@@ -44,7 +44,7 @@ class Edit(NamedTuple):
         return Edit(self.column, self.rows[rows], self.contents.take(rows), self.is_changed[rows], self.is_shaded[rows])
 
 
-class _Splices(NamedTuple):
+class _Replacements(NamedTuple):
     """Stretches of XML, each with what replaces it."""
 
     starts: Offsets
@@ -77,7 +77,8 @@ def patched(
         holds_dates = not book.is_1904 and styles is not None
         return edit if holds_dates else edit._replace(contents=edit.contents.without_dates())
 
-    runs = (list(map(checked, run)) for run in chain([[header[at] for at in sorted(header)]], edits))
+    body = (run for run in edits if run[0].rows.size)
+    runs = (list(map(checked, run)) for run in chain([[header[at] for at in sorted(header)]], body))
     # The styles go last, since the sheet adds to them as it is written.
     for part in sorted(dict.fromkeys(book.archive.namelist()), key=lambda part: part == book.styles):
         with book.archive.open(part) as file:
@@ -137,13 +138,13 @@ class _Editor:
         self._row_elements = self._block.named("row", ROW_DEPTH)
         row = self._block.elements[self._row_elements[0]]
         self._prefix = self._block.xml[row["start"] + 1 : row["name_end"]].decode().removesuffix("row")
-        self._splices: list[_Splices] = []
+        self._replacements: list[_Replacements] = []
 
     def widen_rows(self, last_column: int) -> None:
         """Correct each row's hint of which columns it has."""
         spans = self._block.attribute("spans", self._row_elements)
         spans, hint = spans[spans["start"] > 0], f"1:{max(last_column, self._last_column)}"
-        self._splices.append(_Splices(spans["start"], spans["end"], text_array([hint] * len(spans))))
+        self._replacements.append(_Replacements(spans["start"], spans["end"], text_array([hint] * len(spans))))
 
     def make(self, edit: Edit) -> None:
         """Write the cells of `edit` that have changed, and shade or unshade the others."""
@@ -163,11 +164,11 @@ class _Editor:
         ends = np.where(exists, self._cells["end"][at], starts)
         changed = np.flatnonzero(is_changed)
         texts = edit.contents.take(changed).xml(edit.rows[changed], edit.column, styles[changed], self._prefix)
-        self._splices.append(_Splices(starts[changed], ends[changed], texts))
+        self._replacements.append(_Replacements(starts[changed], ends[changed], texts))
 
     def xml(self, start: int) -> bytes:
         """The block from `start` on, with its changes. New cells in one place stay in the order given."""
-        starts, ends, texts = zip(*self._splices, strict=True)
+        starts, ends, texts = zip(*self._replacements, strict=True)
         stretches = np.column_stack([np.concatenate(starts), np.concatenate(ends)])
         order = np.argsort(stretches[:, 0], kind="stable")
         old = self._block.pieces(np.concatenate([[start], stretches[order].ravel(), [len(self._block.xml)]]))
@@ -186,8 +187,8 @@ class _Editor:
         old, name_ends = self._old_styles[cells], self._cells["name_end"][cells]
         had = old["start"] > 0
         texts = text_array(str(new) if has else f' s="{new}"' for new, has in zip(styles.tolist(), had, strict=True))
-        self._splices.append(
-            _Splices(np.where(had, old["start"], name_ends), np.where(had, old["end"], name_ends), texts)
+        self._replacements.append(
+            _Replacements(np.where(had, old["start"], name_ends), np.where(had, old["end"], name_ends), texts)
         )
 
 
