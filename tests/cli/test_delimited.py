@@ -40,3 +40,8 @@ def test_a_huge_quoted_cell_is_refused_for_its_size(run, monkeypatch, name):
     monkeypatch.setattr(limits, "LINE_CHARACTERS", 1000)
     Path(name).write_text('text\n"' + "word\n" * 500 + '"\n')
     assert "line 2: a quoted cell is longer than the limit of 1,000" in run(f"parse price {name} --column text").err
+
+
+def test_spaces_after_commas_inside_quotes_do_not_strip_other_cells():
+    Path("in.csv").write_text('text\n"oak, ash"\n  elm\n')
+    assert read_texts("in.csv") == ["oak, ash", "  elm"]

@@ -1,5 +1,6 @@
 """Finding how a file separates and quotes its cells."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -53,5 +54,6 @@ def _has_stray_quote(file: Input, dialect: Dialect) -> bool:
 
 
 def _is_spaced(lines: Sequence[str], separator: str) -> bool:
-    first = next((line for line in lines if separator in line), "").rstrip(f"{separator} \r\n")
+    outside_quotes = (re.sub(r'"[^"]*"?', '""', line) for line in lines)
+    first = next((line for line in outside_quotes if separator in line), "").rstrip(f"{separator} \r\n")
     return bool(first) and first.count(separator) == first.count(separator + " ")
