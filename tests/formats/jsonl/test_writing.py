@@ -38,3 +38,13 @@ def test_other_keys_keep_their_spelling_unless_the_output_needs_their_names(tmp_
     assert written[0].startswith(kept + ', "spans": [')
     _, renamed, bare, broken = map(json.loads, written)
     assert (renamed["confidence (input)"], bare["text"], broken["a"]) == ("high", "£7", "\u2028")
+
+
+def test_parsing_an_output_again_changes_nothing(tmp_path):
+    path = tmp_path / "in.jsonl"
+    path.write_text('{"text": "£5", "id": 1, "confidence": "high", "confidence (input)": "low"}', "utf-8")
+    assert main(["parse", "price", str(path), "-o", str(path)]) == 0
+    first = path.read_text("utf-8")
+    assert {"high", "low"} <= set(map(str, json.loads(first).values()))
+    assert main(["parse", "price", str(path), "-o", str(path)]) == 0
+    assert path.read_text("utf-8") == first

@@ -171,10 +171,8 @@ def _decoded_each(texts: Sequence[str], name: str, lines: Sequence[int]) -> list
         line = lines[len(values)]
         raise FieldcutError(f"{name}, line {line}: nested more than {limits.NESTING} deep. Flatten it.") from None
     except ValueError as error:
-        cause, line = (
-            getattr(error, "msg", "a number is too long"),
-            lines[len(values)] + getattr(error, "lineno", 1) - 1,
-        )
+        cause = getattr(error, "msg", "a number is too long").removesuffix(" at").removesuffix(" starting")
+        line = lines[len(values)] + getattr(error, "lineno", 1) - 1
         raise FieldcutError(
             f"{name}, line {line}: not valid JSON ({cause}, at column {getattr(error, 'colno', 1)}). "
             "JSON has double quotes, and no comments, code fences or trailing commas."

@@ -71,9 +71,10 @@ def _own_keys(rows: Rows, key: str) -> list[Any]:
     needed = frozenset(_OURS) - {"text"} if key == "text" else frozenset(_OURS)
 
     def rewritten(data: dict[str, Any]) -> str:
-        others = carried(data, ("spans", "text") if data.get("text") == data[key] else ("spans",))
-        start = {unused(name, _OURS, INPUT): value for name, value in others.items()}
-        return _encode({**start, "text": data[key]} if key == "text" else start)
+        is_copy = key != "text" and data.get("text") == data[key]
+        others = carried(data, ("spans", "text") if is_copy else ("spans",))
+        names = (unused(name, others, INPUT) if name in needed else name for name in others)
+        return _encode(dict(zip(names, others.values(), strict=True)))
 
     lines = list(rows.lines) or [""] * len(rows.objects)
     for row in [row for row, data in enumerate(rows.objects) if not (lines[row] and needed.isdisjoint(data))]:
