@@ -67,3 +67,19 @@ def test_a_gap_that_may_join_or_part_digits_is_doubtful(amounts, marked, locale)
 def test_a_code_says_which_currency_a_shared_symbol_is(amounts, marked, code):
     [(_, found)] = amounts(marked)
     assert (found.value, found.currencies) == (75, (code,))
+
+
+@pytest.mark.parametrize(
+    ("marked", "locale", "amount", "doubtful"),
+    [
+        ("$1,0000", None, "None", False),
+        ("£25,00000", "en_GB", "None", False),
+        ("1,0850 USD", None, "1.0850", True),
+        ("1,0850 USD", "de", "1.0850", False),
+        ("1,6899 €", None, "1.6899", False),
+        ("$0,0005", None, "0.0005", False),
+    ],
+)
+def test_four_digits_after_a_comma_that_usually_groups_may_be_mistyped(amounts, marked, locale, amount, doubtful):
+    [(_, found)] = amounts(marked, locale)
+    assert (str(found.value), found.doubtful) == (amount, doubtful)

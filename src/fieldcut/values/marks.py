@@ -10,6 +10,7 @@ from fieldcut.values.nearby_marks import decimal_mark_near
 from fieldcut.values.numerals import EXACT, decimal_marks, scaled, value_of
 from fieldcut.values.scaled_numbers import ScaledNumber
 
+_LONG_GROUP = re.compile(r"[1-9]\d{0,2},\d{4,}")
 _PER_VOLUME = re.compile(r" ?\S{0,5} ?(?:/ ?|per |pro |a |le |el )(?:l|lit[er]{2}|litro|gal|gallon)\b", re.IGNORECASE)
 
 
@@ -27,10 +28,20 @@ def total_of(
             if len(marks) > 1:
                 is_decimal, doubtful = _is_decimal(context, number, figure, mark, currencies, money, is_led)
                 mark = mark if is_decimal else ""
+            elif mark == "," and _may_be_mistyped(context, figure, currencies):
+                if is_led and figure.endswith("000"):  # "$1,0000" is a thousand or ten thousand, and not one.
+                    return None, "", False
+                doubtful = True
             figure = value_of(figure, mark)
         value = scaled(figure, power)
         total = value if total is None else EXACT.add(total, value)
     return total, mark, doubtful
+
+
+def _may_be_mistyped(context: SpanContext, numeral: str, currencies: tuple[str, ...]) -> bool:
+    """Whether more than three digits follow a comma, where the locale or else the currency groups with commas."""
+    usual = context.conventions.decimal or (currencies and lexicon().decimals.get(currencies[0]))
+    return usual == "." and bool(_LONG_GROUP.fullmatch(numeral))
 
 
 def _is_decimal(
