@@ -1,9 +1,11 @@
+import csv
 import json
 from pathlib import Path
 
 import pytest
 
 import fieldcut
+from fieldcut.jobs.examples import read_examples
 
 pytestmark = pytest.mark.usefixtures("files")
 
@@ -52,3 +54,14 @@ def test_a_request_that_makes_no_sense_is_explained(run, hmm, line, message):
     result = run(f"evaluate {line}")
     assert result.code == 1
     assert message in result.err
+
+
+@pytest.mark.parametrize("line", ["hmm.fieldcut gold.csv", "gold.csv --folds 2 --examples five.txt --method hmm"])
+def test_a_field_that_the_gold_table_has_no_column_for_is_not_scored(run, hmm, line):
+    gold = read_examples("five.txt")
+    rows = [(each.text + " ", *(each.text[s.start : s.end] for s in each.spans if s.label == "year")) for each in gold]
+    with Path("gold.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "year"), *rows])
+    done = run(f"evaluate {line} --json")
+    assert list(json.loads(done.out)["fields"]) == ["year"] and json.loads(done.out)["f1"] == 100
+    assert "did not score" in done.err and "'town'" in done.err

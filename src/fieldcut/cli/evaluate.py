@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from fieldcut.cli import options
 from fieldcut.cli.methods import method_options
 from fieldcut.cli.terminal import progress_bar
 from fieldcut.cli.values import type_options
-from fieldcut.errors import FieldcutError, counted
+from fieldcut.errors import FieldcutError, FieldcutWarning, counted
 from fieldcut.text.display import harmless
 
 if TYPE_CHECKING:
@@ -74,22 +75,26 @@ def _evaluated(args: Namespace) -> Evaluation:
 
     model = load(args.model).typed(**type_options(args))
     gold = _labelled(args.gold, args, model.types, model.schema.locale if model.schema else None)
-    return evaluate(model, gold, map=args.map)
+    return evaluate(model, gold if args.map else _with_unknown(args.gold, gold, model.labels), map=args.map)
 
 
 def _cross_validated(args: Namespace) -> Evaluation:
     from fieldcut.evaluation.evaluate import cross_validate
     from fieldcut.formats.registry import read_texts
     from fieldcut.formats.seeds import read_seeds
+    from fieldcut.jobs.examples import combined
 
     gold, *others = (_labelled(path, args, dict(args.type), args.locale) for path in [args.gold, *args.examples])
+    seeds = read_seeds(args.seeds) if args.seeds else None
+    named = [*(seeds or ()), *(type_options(args).get("values") or ())]
+    labels = [*named, *(span.label for file in (gold, *others) for record in file for span in record.spans)]
     with progress_bar() as progress:
         return cross_validate(
-            gold,
+            _with_unknown(args.gold, gold, labels),
             read_texts(args.texts, column=args.column) if args.texts else (),
             folds=args.folds,
-            examples=[example for file in others for example in file],
-            seeds=args.seeds and read_seeds(args.seeds),
+            examples=combined(others, labels),
+            seeds=seeds,
             progress=progress,
             **options.learning_options(args),
         )
@@ -103,6 +108,17 @@ def _labelled(path: str, args: Namespace, types: Mapping[str, str], locale: str 
     if not records:
         raise FieldcutError(f"{path}: no record has its fields marked. Predictions that nobody checked are not gold.")
     return records
+
+
+def _with_unknown(path: str, gold: list[Record], labels: Sequence[str]) -> list[Record]:
+    """`gold`, in which those of `labels` that its table has no column for are unknown."""
+    from fieldcut.formats.header import listed
+    from fieldcut.jobs.examples import combined, lacking_columns
+
+    if lacking := lacking_columns(gold, labels):
+        message = f"{path}: did not score {listed(lacking)}. To score a field, give it a column."
+        warnings.warn(message, FieldcutWarning, stacklevel=2)
+    return combined([gold], labels)
 
 
 def _report(evaluation: Evaluation, worst: int) -> Iterator[str]:

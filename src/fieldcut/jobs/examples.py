@@ -67,10 +67,17 @@ def combined(files: Sequence[list[Record]], labels: Iterable[str] = ()) -> list[
     names = dict.fromkeys([*(span.label for file in files for record in file for span in record.spans), *labels])
     examples: list[Record] = []
     for file in files:
-        columns = set(map(folded, file.columns if isinstance(file, TableExamples) else names))
-        unknown = [name for name in names if folded(name) not in columns]
+        unknown = lacking_columns(file, names)
         examples += (replace(record, unknown=(*record.unknown, *unknown)) for record in file)
     return examples
+
+
+def lacking_columns(file: list[Record], labels: Iterable[str]) -> list[str]:
+    """Those of `labels` that have no column, if `file` came from a table."""
+    if not isinstance(file, TableExamples):
+        return []
+    columns = set(map(folded, file.columns))
+    return [label for label in dict.fromkeys(labels) if folded(label) not in columns]
 
 
 def typed_examples(filling: Filling, types: Mapping[str, str] | None, locale: str | None) -> dict[int, Record]:
