@@ -128,3 +128,8 @@ def test_the_reference_dates_may_be_given_as_a_column(library):
     assert list(done["day_iso"]) == ["2020-06-04", "2023-07-05"]
     with pytest.raises(FieldcutError, match="one date for each row"):
         fieldcut.cut(frame, "raw", reference_date=[2020], **options)
+
+
+def test_a_misspelled_option_is_answered_with_its_right_name():
+    with pytest.raises(FieldcutError, match=r"no option 'type'\. Did you mean 'types'"):
+        fieldcut.cut(filled(pd), column="raw", type={"year": "year"})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
 from inspect import signature
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ METHODS = {
     "hmm": "fieldcut.learning.published.hmm:learn_hmm",
     "characters": "fieldcut.learning.published.characters:learn_characters",
 }
+_ALIKE = 0.8  # An unknown option this similar to a real one is taken for a slip. Lower suggests unrelated names.
 
 
 def learn(
@@ -97,6 +99,8 @@ def _learner(method: str, options: Iterable[str]) -> Callable[..., Cutter]:
     known = list(signature(learner).parameters)[1:]
     for option in options:
         if option not in known:
+            if meant := get_close_matches(option, {*signature(learn).parameters, *known} - {option}, 1, _ALIKE):
+                raise FieldcutError(f"There is no option {option!r}. Did you mean {meant[0]!r}?")
             raise FieldcutError(
                 f"The method {method!r} has no option {option!r}. It takes: {', '.join(known) or 'none'}."
             )
