@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import fieldcut
 from fieldcut.cli import main
 from fieldcut.formats.header import cell_text
 from fieldcut.formats.registry import open_source
@@ -57,6 +58,15 @@ def test_a_pasted_bibliography(follow):
     written = Path("references.ris").read_text("utf-8")
     assert shown in written and written.count("TY  - ") == written.count("PY  - ") == 18
     assert "TY  - BOOK" in written and "[" not in written
+
+
+@pytest.mark.filterwarnings("ignore::fieldcut.FieldcutWarning")
+def test_a_pasted_bibliography_from_python(follow):
+    follow("A pasted bibliography")
+    texts = fieldcut.read_texts("bibliography.txt", records="numbered")
+    model = fieldcut.learn(texts, examples=fieldcut.read_texts("bibliography-marked.txt"))
+    fieldcut.write_references(model.parse(texts), "python.ris")
+    assert Path("python.ris").read_text("utf-8") == Path("references.ris").read_text("utf-8")
 
 
 def test_match_results(follow):

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from fieldcut.evaluation.evaluate import evaluate as evaluate
     from fieldcut.evaluation.inspection import inspect as inspect
     from fieldcut.formats.references.writing import write_references as write_references
+    from fieldcut.formats.registry import read_texts as read_texts
     from fieldcut.integrations.frames import cut as cut
     from fieldcut.jobs.convert import convert as convert
     from fieldcut.learning.learn import learn as learn
@@ -38,6 +39,7 @@ _HOMES = {
     "cross_validate": "evaluation.evaluate",
     "evaluate": "evaluation.evaluate",
     "write_references": "formats.references.writing",
+    "read_texts": "formats.registry",
     "cut": "integrations.frames",
     "convert": "jobs.convert",
     "learn": "learning.learn",

@@ -95,10 +95,15 @@ def open_source(path: PathLike, reading: Reading) -> Source:
 
 
 def read_texts(
-    path: PathLike, *, column: str | None = None, records: str | None = None, sheet: str | None = None
+    path: PathLike,
+    *,
+    column: str | None = None,
+    records: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> list[str]:
-    """The text of each row. A null is empty."""
-    source = open_source(path, Reading(column, records, sheet))
+    """The text of each record in a file of any format, as the commands read it. A null is empty."""
+    source = open_source(path, Reading(column, records, sheet, encoding))
     return [text or "" for rows in source.chunks() for text in rows.texts[:]]
 
 
