@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 from common import print_table, seconds
-from tables import citations, lesson
+from tables import citations, training_data
 
 import fieldcut
 
@@ -33,7 +33,7 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--threads", type=int, nargs="+", default=sorted({1, os.cpu_count()}))
     args = parser.parse_args()
-    examples, unlabelled = lesson(0)
+    examples, unlabelled = training_data(0)
     model, texts, results = fieldcut.learn(unlabelled, examples=examples), citations(args.rows), []
     for route in routes(model, texts[:1000]).values():  # Compile every kernel before any clock starts.
         route()

@@ -33,7 +33,7 @@ subprocess.run(sys.argv[1:], check=True, capture_output=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))"""
 
 
-def lesson(seed):
+def training_data(seed):
     """Twenty cora examples, and the unlabelled text."""
     train = read("cora/train")
     examples = reference.draw(train, 20, seed)
@@ -44,7 +44,7 @@ def filled(folder, rows):
     """Twenty examples as spans, and as cells that leave out each field's edge punctuation."""
     test, scores = read("cora/test"), {"spans": [], "a filled-in table": []}
     for seed in range(5):
-        examples, texts = lesson(seed)
+        examples, texts = training_data(seed)
         labels = sorted({span["label"] for example in examples for span in example["spans"]})
         with (folder / "filled.csv").open("w", encoding="utf-8", newline="") as file:
             table = csv.writer(file)
@@ -182,7 +182,7 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=600_000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        folder, (examples, texts) = Path(name), lesson(0)
+        folder, (examples, texts) = Path(name), training_data(0)
         model = fieldcut.learn(texts, examples=examples)
         model.save(folder / "cora.fieldcut")
         model.parse(texts)

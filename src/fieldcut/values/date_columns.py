@@ -21,7 +21,7 @@ from fieldcut.values.dates import (
     evidence_of,
     orders_allowed,
     readings_of,
-    settled,
+    resolved,
 )
 from fieldcut.values.pieces import Texts, bare, pieces_of
 from fieldcut.values.shapes import Excerpts
@@ -111,7 +111,7 @@ def _day_of(text: str) -> int:
 
 def _dates(readings: Readings, evidence: Evidence, locale: str | None, order: str | None, references: Ints) -> Dates:
     orders = [order] if order else orders_allowed(evidence, locale)
-    return settled(readings, evidence, orders, references)
+    return resolved(readings, evidence, orders, references)
 
 
 def _readings_of_cells(cells: Any, locale: str | None) -> Readings:

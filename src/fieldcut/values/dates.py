@@ -51,7 +51,7 @@ class Evidence(NamedTuple):
 
 
 class Dates(NamedTuple):
-    """Dates that have been settled. Each array is (dates,)."""
+    """Dates with one reading each. Each array is (dates,)."""
 
     days: Ints  # yyyymmdd, with zeros for what the text leaves out; 0 for a null date
     problems: Ints
@@ -94,7 +94,7 @@ def orders_allowed(evidence: Evidence, locale: str | None) -> list[str]:
     return [order for order in possible if order != "ymd"] or possible or ["dmy", "mdy"]
 
 
-def settled(readings: Readings, evidence: Evidence, orders: list[str], references: Ints) -> Dates:
+def resolved(readings: Readings, evidence: Evidence, orders: list[str], references: Ints) -> Dates:
     """Each date in one of `orders`, with any missing year or century from `references`, in the form of `Dates.days`.
 
     There is one reference, with no dimension, or one for each date. A date with no year falls on or before the one
@@ -104,7 +104,7 @@ def settled(readings: Readings, evidence: Evidence, orders: list[str], reference
     alternatives = run_day <= max(run_year, _STRAYS * run_both), pair_year > max(pair_day, _STRAYS * pair_both)
     dates = Dates(*np.zeros((2, len(readings.days)), np.int32))
     first, last = ORDERS.index(orders[0]), ORDERS.index(orders[-1])
-    _settle(*readings, first, last, *alternatives, references.ravel(), bool(references.ndim), *dates)
+    _resolve(*readings, first, last, *alternatives, references.ravel(), bool(references.ndim), *dates)
     return dates
 
 
@@ -159,7 +159,7 @@ def _count_evidence(
 
 
 @kernel
-def _settle(
+def _resolve(
     days: Ints,
     year_digits: Ints,
     valid: Ints,
