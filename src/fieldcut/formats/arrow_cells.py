@@ -58,7 +58,7 @@ def model_cells(column: pa.Array) -> list[Any]:
     if column.type == TEXT:
         return strings(column)
     values, which = distinct_cells(column)
-    return list(np.fromiter([*values, None], object, len(values) + 1)[which].tolist())
+    return list(np.fromiter(values, object, len(values))[which].tolist())
 
 
 def spelled(cells: Any, spell: Callable[[Any], str]) -> pa.Array:
@@ -68,11 +68,11 @@ def spelled(cells: Any, spell: Callable[[Any], str]) -> pa.Array:
     if cells.null_count == len(cells):
         return pa.nulls(len(cells), TEXT)
     values, which = distinct_cells(cells)
-    return text_array([*map(spell, values), None]).take(which)
+    return spelled(values, spell).take(which)
 
 
 def distinct_cells(column: pa.Array) -> tuple[list[Any], Ints]:
-    """The distinct values in a column of a model's table, and each row's index among them. A null's is one past."""
+    """The distinct values in a column of a model's table, and each row's index among them. Null comes last."""
     if column.type == pa.float32():  # Only confidences have this type, and three decimals are enough.
         column = pc.divide(pc.round(pc.multiply(column.cast(pa.float64()), 1000)), 1000)
     encoded = column.dictionary_encode()
@@ -82,7 +82,7 @@ def distinct_cells(column: pa.Array) -> tuple[list[Any], Ints]:
         values = [Decimal((format(Decimal(text), "f") if "E" in text else text).rstrip("0")) for text in texts]
     else:
         values = distinct.to_numpy(zero_copy_only=False).tolist()
-    return values, encoded.indices.fill_null(len(values)).to_numpy()
+    return [*values, None], encoded.indices.fill_null(len(values)).to_numpy()
 
 
 def _cast(column: Any, change: _Change) -> Any:

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from fieldcut.arrays import Bools, Offsets
+from fieldcut.arrays import Bools, Bytes, Offsets
 
 TEXT = pa.large_string()
 
@@ -47,8 +46,8 @@ def bools(mask: pa.Array) -> Bools:
     return np.asarray(mask.fill_null(False).to_numpy(zero_copy_only=False))
 
 
-def utf8(texts: pa.Array) -> tuple[NDArray[np.uint8], Offsets]:
-    """The bytes of all `texts`, read-only, and where each one's start. A null has none."""
+def utf8(texts: pa.Array) -> tuple[Bytes, Offsets]:
+    """The bytes of all `texts`, read-only, and the offset of each text in them. A null has no bytes."""
     if not len(texts):
         return np.frombuffer(b"", np.uint8), np.zeros(1, np.int64)
     _, offsets, data = texts.buffers()

@@ -19,7 +19,7 @@ T = TypeVar("T")
 # What the digits of one shape have in common: only their places; also the zeros that bear on a reading; or everything.
 ANY_DIGITS, SAME_ZEROS, SAME_DIGITS = range(3)
 
-_MOST_SHAPES = 1 << 17  # That a reader remembers. More would only take memory.
+_MOST_SHAPES = 1 << 17  # The most shapes that a reader remembers. More would only take memory.
 _ZERO, _ONE, _A, _POINT, _COMMA, _SPACE = map(ord, "01A., ")
 
 

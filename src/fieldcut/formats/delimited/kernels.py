@@ -4,12 +4,9 @@ Arrow's own reader drops a stray quote silently and cannot pad a short row, and 
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fieldcut.arrays import Offsets
+from fieldcut.arrays import Bytes, Offsets
 from fieldcut.compiled import kernel, step
-
-Bytes = NDArray[np.uint8]
 
 QUOTE, NO_QUOTE = ord('"'), -1
 _SPACE, _CR, _LF = b" \r\n"

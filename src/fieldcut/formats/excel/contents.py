@@ -49,7 +49,7 @@ class Contents(NamedTuple):
             return Contents.of_texts(cell_texts(cells))
         elif is_filled:
             values, which = distinct_cells(cells)
-            return Contents.of([*values, None]).take(which)
+            return Contents.of(values).take(which)
         else:
             values = python_cells(cells)
         if set(map(type, values)) <= {str, type(None)}:

@@ -18,7 +18,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from fieldcut.arrays import Offsets
+from fieldcut.arrays import Bytes, Offsets
 from fieldcut.compiled import kernel, step
 from fieldcut.formats.arrow_text import containing, joined, replaced, utf8
 
@@ -122,7 +122,7 @@ def _scanned(xml: bytes, depth: int) -> Block:
 
 
 @kernel
-def _scan(xml: NDArray[np.uint8], depth: int, elements: Table, attributes: Table) -> int:
+def _scan(xml: Bytes, depth: int, elements: Table, attributes: Table) -> int:
     """Fill in `elements` and `attributes`, and return the number of elements. `xml` may stop in the middle of a tag."""
     size, at, count, attribute_count, parent = len(xml), 0, 0, 0, -1
     while True:
@@ -156,14 +156,14 @@ def _scan(xml: NDArray[np.uint8], depth: int, elements: Table, attributes: Table
 
 
 @step
-def _next(xml: NDArray[np.uint8], at: int, byte: int) -> int:
+def _next(xml: Bytes, at: int, byte: int) -> int:
     while at < len(xml) and xml[at] != byte:
         at += 1
     return at
 
 
 @step
-def _after_other_markup(xml: NDArray[np.uint8], start: int) -> int:
+def _after_other_markup(xml: Bytes, start: int) -> int:
     """Where markup that is no tag ends: after --> for a comment, ]]> for CDATA, and ?> for an instruction."""
     at, is_end = start + 3, False
     while at < len(xml) and not is_end:
@@ -179,7 +179,7 @@ def _after_other_markup(xml: NDArray[np.uint8], start: int) -> int:
 
 
 @step
-def _name(xml: NDArray[np.uint8], at: int, prefix_end: int) -> tuple[int, int]:
+def _name(xml: Bytes, at: int, prefix_end: int) -> tuple[int, int]:
     """The name at or after `at`, packed, and where it ends."""
     name = 0
     while at < len(xml) and xml[at] <= _SPACE:
@@ -191,7 +191,7 @@ def _name(xml: NDArray[np.uint8], at: int, prefix_end: int) -> tuple[int, int]:
 
 
 @step
-def _value(xml: NDArray[np.uint8], at: int, attribute: Any) -> int:
+def _value(xml: Bytes, at: int, attribute: Any) -> int:
     """Read the quoted value after `at` into `attribute`, and return where its closing quote ends."""
     while at + 1 < len(xml) and xml[at] != _QUOTE and xml[at] != _APOSTROPHE:
         at += 1
