@@ -84,6 +84,16 @@ def test_a_labeller_whose_values_are_mostly_not_in_their_rows_is_dropped_even_wi
         assert ask(sales.texts, inventor, examples=sales.examples[:1], budget=16) == []
 
 
+def test_a_labeller_that_passes_the_trial_and_fails_on_other_rows_is_dropped(sales):
+    def imitator(chat):
+        reply = sales.expert(chat)
+        is_trial = sales.asked[-1] in {example.text for example in sales.examples}
+        return reply if is_trial else reply.replace('"text": "', '"text": "the ').replace('"the 1', '"1', 1)
+
+    with pytest.warns(FieldcutWarning, match="could be used. Going on without it"):
+        assert ask(sales.texts, imitator, examples=sales.examples, budget=6) == []
+
+
 def test_an_answer_that_the_other_answers_contradict_is_the_least_confident(sales):
     replies = iter([sales.expert, sales.expert, lambda chat: sales.expert(chat).replace('"year"', '"town"', 1)])
     answers = ask(sales.texts, lambda chat: next(replies, sales.expert)(chat), describe=DESCRIBED, budget=48)

@@ -31,7 +31,9 @@ _ROUNDS, _FEWEST_ROWS = 10, 8  # More rounds choose better; each relearns, and s
 _CANDIDATES = 4  # A round's rows are the most varied among this many times as many of the most doubtful.
 _FILE_SHARE, _FILE_POOL = 0.25, 2_000  # Of the budget, for the whole file's most doubtful rows; and how many are kept.
 _RECENT, _AGREED = 30, 27  # The loop stops once fieldcut had guessed this many of the last so many answers.
-_ENOUGH_TO_JUDGE = 60  # Rows after which a labeller is stopped, if its values are mostly not in their rows.
+# If a labeller's values are mostly not in their rows, it is stopped after this many rows; and its answers are dropped
+# if it was asked about this many. Fewer would act on bad luck.
+_ENOUGH_TO_STOP, _ENOUGH_TO_DROP = 60, 4
 _TRIAL_TEXTS = 1_000  # Unlabelled rows that fieldcut has in the trial. More are slower, and add little.
 
 
@@ -153,17 +155,21 @@ class Loop:
 
     def _is_open(self, stage: Stage) -> bool:
         """Whether asking more is of use."""
-        is_over = self.labeller.is_down or self._is_settled(stage) or self._is_useless(_ENOUGH_TO_JUDGE)
+        is_over = self.labeller.is_down or self._is_settled(stage) or self._is_useless(_ENOUGH_TO_STOP)
         return self.room > 0 and not is_over
 
     def _is_settled(self, stage: Stage) -> bool:
         recent = [answer.agreed for answer in self.answers if answer.stage == stage and answer.record][-_RECENT:]
         return sum(recent) >= _AGREED
 
-    def _is_useless(self, fewest: int = _FEWEST_ROWS) -> bool:
-        """Whether `fewest` rows were sent, and no more than half of the values in the replies could be placed."""
-        placed = sum(len(answer.record.spans) for answer in self.answers if answer.record)
-        return len(self.answers) >= fewest and placed <= sum(answer.unplaced for answer in self.answers)
+    def _is_useless(self, fewest: int = _ENOUGH_TO_DROP) -> bool:
+        """Whether `fewest` rows were sent, and no more than half of the values in the replies could be placed.
+
+        The trial does not count: a small model may pass it, and still fail on rows that are unlike the examples.
+        """
+        answers = [answer for answer in self.answers if answer.stage != "trial"]
+        placed = sum(len(answer.record.spans) for answer in answers if answer.record)
+        return len(answers) >= fewest and placed <= sum(answer.unplaced for answer in answers)
 
     def _usable(self) -> list[Record]:
         """The answers that say something, less those that the user's examples outrank. The fullest come first."""
