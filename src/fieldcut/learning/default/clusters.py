@@ -6,6 +6,7 @@ from fieldcut.arrays import Doubles, Floats, Offsets
 
 _RESTARTS, _STEPS = 2, 10
 _ADJACENCY = 0.15  # How much it counts towards a merge that two clusters keep following each other.
+_SIZE = 0.2  # How much sooner a small cluster is merged. One that stays tiny takes a field, and EM then empties it.
 
 
 def k_means(points: Floats, sizes: Offsets, count: int, rng: np.random.Generator) -> Offsets:
@@ -32,7 +33,8 @@ def merged(usage: Floats, adjacency: Floats, count: int) -> Floats:
     unlike = np.array([_divergence(row, words) for row in words])
     while len(words) > count:
         surprise = follows * follows.sum() / np.outer(follows.sum(axis=1), follows.sum(axis=0))
-        cost = unlike - _ADJACENCY * np.log(np.minimum(surprise, surprise.T))
+        smaller = np.minimum.outer(words.sum(axis=1), words.sum(axis=1))
+        cost = unlike - _ADJACENCY * np.log(np.minimum(surprise, surprise.T)) + _SIZE * np.log(smaller)
         np.fill_diagonal(cost, np.inf)
         kept, gone = np.unravel_index(cost.argmin(), cost.shape)
         for table in (words, groups, follows, follows.T):
