@@ -13,11 +13,11 @@ def tokens_in(records):
     return sum(len(reference.TOKEN.findall(record["text"])) for record in records)
 
 
-def rounds(name, counts, seed, encoder=False, examples=(), model=None):
+def rounds(name, counts, seed, encoder=False, examples=(), model=None, choose=fieldcut.suggest):
     """The examples and their model after each round. Only `train` has labels to give, so rows are chosen from it."""
     train = read(f"{name}/train")
     for count in counts:
-        rows = fieldcut.suggest(texts_of(train), count, examples=examples, model=model, seed=seed)
+        rows = choose(texts_of(train), count, examples=examples, model=model, seed=seed)
         examples = [*examples, *(train[row] for row in rows)]
         model = learned(name, examples, encoder=encoder, seed=seed)
         yield examples, model

@@ -10,6 +10,7 @@ from protocol import arguments, drawn, for_each, learned, read, with_mean
 from fieldcut.evaluation.estimate import Estimate, estimated
 from fieldcut.learning.default.calibration import trial
 from fieldcut.learning.default.logistic import fit_logistic
+from fieldcut.learning.suggest import to_review
 from fieldcut.models.evidence import EVIDENCE, NOVEL_OUTSIDE, OOV
 from fieldcut.records import checked_examples
 
@@ -34,7 +35,8 @@ def models(name, draw):
         model = learned(name, drawn(name, size, draw), seed=draw)
         yield "random", size, model
         if size == 5:
-            for examples, reviewed in rounds(name, (15, 25), draw, examples=drawn(name, 5, draw), model=model):
+            reviews = rounds(name, (15, 25), draw, examples=drawn(name, 5, draw), model=model, choose=to_review)
+            for examples, reviewed in reviews:
                 yield "reviewed", len(examples), reviewed
     for examples, model in rounds(name, (5, 5, 5, 5, 25), draw):
         if len(examples) in SIZES:
@@ -120,6 +122,8 @@ def report(by_set):
     groups |= {name: [run for run in runs if run.way in WAYS] for name, runs in zip(NAMES, by_set, strict=True)}
     print_estimates(groups | {"alike": [run for run in every if run.way == "alike"]})
     print_ranking(by_set)
+    reviewed = [run.records[2].mean() for run in by_set[-1] if run[:2] == ("reviewed", 20)]
+    print(f"After one review, {np.mean(reviewed):.1%} of the rows of {NAMES[-1]} are right.")
 
 
 if __name__ == "__main__":

@@ -45,13 +45,11 @@ def write_rows_to_check(args: Namespace, model: Model, job: Job, texts: Sequence
         texts = [text for text in texts if text not in drawn]
         _say_how(counted(len(drawn), "random row"), args.spot_check)
     if args.review is not None:
-        from fieldcut.learning.suggest import suggest  # Parsing alone needs no learner.
+        from fieldcut.learning.suggest import to_review  # Parsing alone needs no learner.
 
         answers = sorted(job.asked.values(), key=lambda answer: answer.confidence or 0)
         rows = [answer.text for answer in answers[: REVIEW_ROWS // 2] if (answer.confidence or 0) < _DOUBTED]
-        chosen = suggest(
-            texts, REVIEW_ROWS - len(rows), examples=[*job.examples, *answers], model=model, seed=args.seed
-        )
+        chosen = to_review(texts, REVIEW_ROWS - len(rows), [*job.examples, *answers], model, args.seed)
         rows += [texts[row] for row in chosen]
         write_parsed(parse_some(model, job, rows), args.review)
         _say_how(counted(len(rows), "row"), args.review)

@@ -1,8 +1,8 @@
-"""`suggest`: the rows most worth labelling next."""
+"""The rows most worth labelling next, or correcting."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from fieldcut.records import Example, checked_examples
 
 _POOL_CHARACTERS = 400_000  # Of candidate rows. More finds slightly better rows, and each choice reads them all.
 _RECENT_EXAMPLES = 200  # Only so many are covered; by then the model's doubts say what is missing.
+_LEAST_CHOICE = 2  # A review chooses among this many doubtful rows for each that it takes. More are more varied.
 
 
 def suggest(
@@ -48,3 +49,14 @@ def suggest(
     labelled = [record.text for record in records[-_RECENT_EXAMPLES:]]
     chosen = choose(pool, n, labelled, guesses, np.array([uses[label] for label in labels], np.int64))
     return [row_of[pool[index]] for index in chosen]
+
+
+def to_review(texts: Sequence[str], n: int, examples: Sequence[Example], model: Model, seed: int = 0) -> list[int]:
+    """As `suggest`, but only among the least confident rows: about as many as `model` expects to have cut wrongly."""
+    labelled = {record.text for record in checked_examples(examples)}
+    distinct = [text for text in dict.fromkeys(texts) if text.strip() and text not in labelled]
+    confidence = model.undated().parse(distinct).cuts.record_confidence
+    assert confidence is not None
+    count = max(_LEAST_CHOICE * n, int((1 - confidence).sum()))
+    doubtful = {distinct[row] for row in np.argsort(confidence, kind="stable")[:count].tolist()}
+    return suggest([text if text in doubtful else None for text in texts], n, examples=examples, model=model, seed=seed)
