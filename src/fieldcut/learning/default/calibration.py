@@ -44,7 +44,7 @@ _SPANS = _Prior(np.array([1.01, 0.53, -8.0, -0.28, -1.0, -0.98, -0.25, -1.31]), 
 _RECORDS = _Prior(np.array([-0.08, 0.62, -8.0, 0.17, -0.89, -4.97, -0.14, -0.64]), _SPREAD)
 _FIELD_SPREAD = 0.5
 _LOOSE_SPREAD, _FAR_WORSE = 1.5, 1.0  # Noisy examples need a loose prior, which is taken if it is lower by so much.
-_FOLD_HANDICAP = 0.3  # In log-odds. A fold learns from fewer examples and less text than the model does.
+_FOLD_HANDICAP = 0.5  # In log-odds. A fold learns from fewer examples and less text than the model does.
 _UNTAUGHT_SPANS, _UNTAUGHT_RECORDS = 3.0, 5.0  # What having no examples costs in log-odds, since nothing is novel then.
 # With r held-out answers right, no confidence is above 1 − 1 / (r + this). Higher lets a few examples claim more.
 _TRUST = 7
