@@ -26,7 +26,7 @@ def test_the_table_shows_whole_rows_and_finds_one_by_its_words_or_number(visit, 
 
 
 def test_an_odd_value_comes_first_and_opens_its_rows(visit, texts, answer, stock):
-    answer(*range(8))
+    answer(*range(21))  # Three more have this town, so the model does not learn the mistake.
     person = visit(texts)
     person.open(3)
     odd = person.text

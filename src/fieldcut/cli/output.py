@@ -113,7 +113,7 @@ def _print_summary(model: Model, tally: Tally, changes: Changes, output: str | N
     if tally.guessed:
         share = tally.expected_right / tally.guessed
         if tally.guessed == 1:
-            say(f"By the model's own estimate, its one row is {share:.0%} likely to be wholly right.")
+            say(f"By the model's own estimate, its one row is {min(share, 0.99):.0%} likely to be wholly right.")
         else:
             estimate = estimated(model, share, tally.guessed)
             say(f"By the model's own estimate, {estimate} of its {tally.guessed:,} rows are wholly right.")
