@@ -54,6 +54,17 @@ def test_any_number_of_examples_serves_with_or_without_text(count, unlabelled):
     assert learned.parse(examples[0].text).spans == examples[0].spans
 
 
+@pytest.mark.filterwarnings("error:There is no text")
+def test_enough_examples_are_learned_alone_unless_a_field_has_only_seeds(monkeypatch):
+    def features(rows, **options):
+        return fieldcut.learn(rows, examples=stock(20), **options).cutter.keys.tolist()
+
+    monkeypatch.setattr("fieldcut.learning.default.learner._ENOUGH_EXAMPLES", 100)
+    rows = [f"{text} brand new" for text in texts(ROWS)]
+    assert features(rows) == features([])
+    assert len(features(rows, seeds={"state": ["new"]})) > len(features([]))
+
+
 def test_output_follows_the_examples_in_their_edge_punctuation():
     learned = fieldcut.learn(texts(ROWS), examples=stock(5, pattern="[{};](item) [{}](town) [({})](year)"))
     assert fields(learned.parse("kettle; Hull (1961)")) == [("item", "kettle;"), ("town", "Hull"), ("year", "(1961)")]

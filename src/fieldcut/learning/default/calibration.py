@@ -23,7 +23,7 @@ from fieldcut.text.batch import Batch
 
 _FOLDS = 4
 _ENOUGH_CHECKED = 150  # Held-out examples after which no further fold is run.
-_FOLD_TOKENS, _FOLD_EXAMPLES = 12_000, 20_000  # The most unlabelled tokens, and examples, that a fold learns from.
+_FOLD_TOKENS, _FOLD_EXAMPLES = 12_000, 3_000  # The most unlabelled tokens, and examples, that a fold learns from.
 _STEPS = 1000  # Of each logistic regression.
 
 

@@ -104,6 +104,10 @@ class Corpus:
         spans = (self.mask[:, ENTER] > 0).sum()
         return float(min(1.0, np.sqrt((_PHRASE * spans + 1) / (self.in_fields().sum() + 1))))
 
+    def marked_posterior(self) -> Posterior:
+        """What the mask alone expects, in a corpus that is all examples."""
+        return posterior(Scores(self.mask, Scores.zeros(0, self.fields).transitions), self.offsets)[0]
+
     def posterior(self, scores: Scores) -> Posterior:
         """What `scores` expect of every token, where the examples allow it."""
         tokens = scores.tokens.copy()

@@ -67,11 +67,12 @@ def _fit_examples(
     """Raise the likelihood of what is marked. A partial example's target is the model's own completion of it."""
     affordable, found, rows = budget // max(1, len(corpus.rows)), [], corpus.rows.copy()
     epochs = min(max(affordable, _FEWEST_EPOCHS), _EPOCHS)
+    target = corpus.marked_posterior()
     for _ in range(min(max(affordable // _EPOCHS, 1), _RUNS)):
         weights = Weights.zeros(len(corpus.keys), vectors.shape[1], corpus.fields)
         optimiser = AdaGrad(weights, rows, vectors, corpus.offsets, settings)
         for epoch in range(epochs):
-            if epoch == 0 or not corpus.complete.all():
+            if not corpus.complete.all():
                 target = corpus.posterior(weights.scores(corpus.rows, vectors))
             if caseless:
                 _hide_case(rows, corpus.rows, corpus.caseless_rows, corpus.offsets, caseless, rng)

@@ -30,6 +30,7 @@ from fieldcut.text.encoder import Encoder
 from fieldcut.text.tokens import tokenise
 
 _TOKENS = 200_000  # Of unlabelled text, for up to fifteen fields. More is a little more accurate, and slower in step.
+_ENOUGH_EXAMPLES = 300_000  # Characters of whole examples, past which a teacher adds time and memory but no accuracy.
 _LONGEST_TEXT = 20_000  # Characters that are learned from any one unlabelled text, so that the sample holds many.
 _TRANSITIONS = 30_000_000  # Expected counts held at once, a table for each text. It binds only with dozens of fields.
 _MOST_SHRINKING = 4  # Wider lattices get fewer tokens, to take the same time, but no fewer than one part in this many.
@@ -40,7 +41,7 @@ _ENCODED_DIMENSIONS = 128  # Kept of an encoder's vectors. Each costs as much ti
 def learn_fields(data: TrainingData, encoder: bool | str | os.PathLike[str] | None = None) -> FieldCutter:
     """Learn from examples, seeds, both or neither, with whatever unlabelled text there is."""
     network, rng = Encoder.named(encoder) if encoder else None, np.random.default_rng(data.seed)
-    texts = _unlabelled(data, rng)
+    texts = [] if _has_enough_examples(data) else _unlabelled(data, rng)
     corpus = Corpus.of(data.labels, data.examples, texts, data.seeds, data.known)
     if not len(corpus.rows):
         raise FieldcutError("There is no text to learn from, only invisible characters. Give some rows, or examples.")
@@ -69,14 +70,21 @@ def fit(corpus: Corpus, rng: np.random.Generator, progress: Callable[[float], No
     return constraints.add_to(distil(corpus, scores, rng))
 
 
+def _has_enough_examples(data: TrainingData) -> bool:
+    """Whether whole examples show every field, and are so many that unlabelled text would add nothing."""
+    whole = [example for example in data.examples if not (example.partial or example.unknown)]
+    marked = {span.label for example in whole for span in example.spans}
+    return marked.issuperset(data.labels) and sum(len(example.text) for example in whole) > _ENOUGH_EXAMPLES
+
+
 def _warn_of_unused(data: TrainingData, corpus: Corpus, has_encoder: bool) -> None:
-    has_text = corpus.records > corpus.examples
+    is_enough = _has_enough_examples(data)
     marked = {span.label for example in data.examples for span in example.spans}
     unused = {"the seeds": not marked.issuperset(data.seeds), "the encoder": has_encoder}
-    if not has_text and any(unused.values()):
+    if corpus.records == corpus.examples and not is_enough and any(unused.values()):
         names = " and ".join(compress(unused, unused.values()))
         message = f"There is no text but the examples, so {names} went unused. Give unlabelled rows too."
-    elif has_encoder and not len(corpus.encoded) and corpus.vectors.size:
+    elif has_encoder and not len(corpus.encoded) and (corpus.vectors.size or is_enough):
         message = "The examples are more than the encoder reads, so it went unused. So many have little need of it."
     elif data.seeds and not any(data.seeds.values()) and not data.examples:
         message = "The seeds have no words, so names fall on fields by chance. Give a few words for each field."
