@@ -55,6 +55,7 @@ def test_a_partly_filled_column_is_named_and_leaves_other_fields_unknown(visit, 
         person.accept()
     assert person.page.inner_text("#progress .figure").split() == ["2", "answered,", "10", "partly"]
     person.page.click("#export")
+    person.page.wait_for_selector("dialog[open] #format")
     assert person.page.input_value("#format") == ".xlsx"
     person.answer_dialog("")
     person.export(out)

@@ -30,7 +30,7 @@ def compiling_ahead(kernel: Any, compile_it: Callable[[], object]) -> Iterator[N
         def on_start(self, started: Any) -> None:
             if self.is_due and started.data["dispatcher"] is not kernel:
                 with suppress(OSError):
-                    command, none = [sys.executable, "-P", "-c", _PROGRAM.format(compile_it)], subprocess.DEVNULL
+                    command, none = [sys.executable, "-BP", "-c", _PROGRAM.format(compile_it)], subprocess.DEVNULL
                     cache.writer = stack.enter_context(subprocess.Popen(command, stdin=none, stdout=none, stderr=none))
                     stack.callback(cache.writer.kill)
             self.is_due = False
