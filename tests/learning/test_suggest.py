@@ -4,6 +4,7 @@ import pytest
 import fieldcut
 from fieldcut.arrays import offsets_of
 from fieldcut.learning.covering import choose
+from fieldcut.learning.suggest import to_review
 from fieldcut.records import Cuts
 
 pytestmark = pytest.mark.filterwarnings("ignore:Fewer than")
@@ -19,6 +20,13 @@ def test_with_no_examples_every_kind_of_row_is_covered():
 def test_rows_unlike_the_examples_come_first():
     examples = [f"[{item}](item); [Leeds](town) ([1900](year))" for item in ("oak table", "desk lamp", "pine shelf")]
     assert fieldcut.suggest(FURNITURE + CALLS, 1, examples=examples)[0] >= len(FURNITURE)
+
+
+def test_a_review_takes_only_rows_that_the_model_doubts():
+    examples = [f"[{item}](item); [Leeds](town) ([{1900 + i}](year))" for i, item in enumerate(["desk lamp"] * 12)]
+    rows = [f"desk lamp; Leeds ({1950 + i})" for i in range(15)] + CALLS
+    chosen = to_review(rows, 4, examples, fieldcut.learn(rows, examples=examples))
+    assert [rows[row] in CALLS for row in chosen] == [True] * 4
 
 
 def test_near_copies_come_after_all_other_rows():

@@ -108,7 +108,7 @@ def trial(
 
 
 def _logistic(evidence: Floats, right: Bools, prior: _Prior) -> Doubles:
-    """The weights. Their constant leaves the prior's if the answers are far worse than that expects."""
+    """The fitted weights. The prior on the constant is loosened if far fewer answers are right than it expects."""
     columns = np.broadcast_to(np.arange(len(prior.mean)), evidence.shape)
     is_constant = np.arange(len(prior.mean)) == CONSTANT
     mean = prior.mean - _FOLD_HANDICAP * is_constant
